@@ -1,0 +1,19 @@
+"""Bristle: a driving sandbox on a brush-and-carcass tyre. Names load on first use."""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "InputError": "definitions.base",
+    "Simulation": "sim.simulation",
+    "TyreRig": "sim.rig",
+    "load_tyre": "formats.tyres",
+    "plane": "definitions.track",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bristle' has no attribute {name!r}")
+    return getattr(import_module(f"bristle.{_HOMES[name]}"), name)

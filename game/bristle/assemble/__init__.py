@@ -1,0 +1,1 @@
+"""Turns definitions into the core's Model and World."""

@@ -1,0 +1,1 @@
+"""The cffi binding: the only place that sees C."""

@@ -1,0 +1,36 @@
+"""Loads the compiled core, and makes its structs."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import bristle_native
+import numpy as np
+
+ffi: Any = bristle_native.ffi
+# BRISTLE_CORE names another build of the library, such as a sanitised one.
+lib: Any = ffi.dlopen(
+    os.environ.get("BRISTLE_CORE") or str(Path(bristle_native.__file__).parent / "core.bin")
+)
+
+STEP_RATE: int = lib.BR_STEP_RATE
+Fields = dict[str, Any]  # a struct's fields by name; those left out are zero
+
+_SCALARS = {"float": "f4", "double": "f8", "_Bool": "?"}
+
+
+@cache
+def dtype_of(c_type: Any) -> np.dtype[Any]:
+    """The numpy layout of a C type or its name, for views that copy nothing."""
+    if isinstance(c_type, str):
+        return dtype_of(ffi.typeof(c_type))
+    if c_type.kind == "array":
+        return np.dtype((dtype_of(c_type.item), c_type.length))
+    if c_type.kind == "struct":
+        names, fields = zip(*c_type.fields, strict=True)
+        formats, offsets = [dtype_of(f.type) for f in fields], [f.offset for f in fields]
+        return np.dtype(
+            {"names": names, "formats": formats, "offsets": offsets, "itemsize": ffi.sizeof(c_type)}
+        )
+    return np.dtype(_SCALARS.get(c_type.cname, c_type.cname.removesuffix("_t")))

@@ -1,0 +1,21 @@
+"""What all definitions share."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+GRAVITY = 9.81
+WHEELS = ("FL", "FR", "RL", "RR")
+
+Name = Annotated[str, Meta(max_length=200)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Factor = Annotated[float, Meta(ge=0, le=1000)]
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file and the line, where there are any, and the cause."""
+
+
+class Definition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Immutable and hashable. Every number has bounds, which keep out NaN and what the core cannot step."""

@@ -1,0 +1,1 @@
+"""Simulations, the tyre rig, manoeuvres and telemetry."""

@@ -1,0 +1,32 @@
+"""Hatch build hook: adds the compiled core and its cffi module to the wheel as `bristle_native`."""
+
+import runpy
+import sysconfig
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import cffi
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class CoreHook(BuildHookInterface):  # type: ignore[misc]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        toolchain = runpy.run_path(str(Path(self.root, "native", "toolchain.py")))
+        self.scratch = tempfile.TemporaryDirectory()
+        library, module = Path(self.scratch.name, "core.bin"), Path(self.scratch.name, "__init__.py")
+
+        toolchain["compile_core"](library, "-shared")
+        ffi = cffi.FFI()
+        ffi.cdef(toolchain["declarations"]())
+        ffi.set_source("bristle_native", None)  # type: ignore[arg-type]
+        ffi.emit_python_code(str(module))
+
+        # Outside the source tree, because uv reuses a cached editable wheel after `git clean`.
+        files = {str(path): f"bristle_native/{path.name}" for path in (library, module)}
+        build_data["force_include_editable" if version == "editable" else "force_include"].update(files)
+        build_data["pure_python"] = False
+        build_data["tag"] = "py3-none-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self.scratch.cleanup()

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base.h"
+
+// The car's rigid body, at its centre of mass.
+typedef struct {
+    BrLanes orientation; // quaternion x, y, z, w: body to world
+    BrLanes velocity;    // m/s, world axes
+    BrLanes spin;        // rad/s, body axes
+    double position[4];  // m; the last is zero
+} BrBody;
+
+// What the body collides as, in body axes.
+typedef struct {
+    BrLanes centre;          // m from the centre of mass
+    BrLanes half_size;       // m
+    BrLanes inverse_inertia; // 1/(kg m²)
+    BrLanes inverse_mass;    // 1/kg
+} BrHull;

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "base.h"
+
+// One step as seen from outside: a row of telemetry, and all that picture, sound and wheel may read.
+// Each field is a channel of the same name.
+typedef struct {
+    double t;            // s
+    double x, y, z;      // m, the centre of mass
+    BrLanes orientation; // quaternion x, y, z, w
+
+    BrLanes fx, fy, fz;           // N, from the ground, in each wheel's axes
+    BrLanes mz;                   // N m
+    BrLanes grip;                 // N, about the most that the tyre could give
+    BrLanes sliding;              // share of the patch, 0 to 1
+    BrLanes slip_angle;           // rad
+    BrLanes slip_ratio;           // (roll speed - speed) / |speed|
+    BrLanes slip_speed;           // m/s of the tread over the ground
+    BrLanes spin;                 // rad/s
+    BrLanes spin_angle;           // rad, within a turn
+    BrLanes steer_angle;          // rad, positive left
+    BrLanes camber;               // rad against the body, about x: positive leans the top to the right
+    BrLanes hub_x, hub_y, hub_z;  // m from the centre of mass, body axes
+    BrLanes travel;               // m of suspension from the static position, positive in bump
+    BrLanes deflection;           // m that the tyre is flattened
+    BrLanes carcass_x, carcass_y; // m that the patch is displaced from the rim
+    BrLanes patch_length;         // m
+    BrLanes surface_temp_c;       // mean of the next three
+    BrLanes inner_temp_c, middle_temp_c, outer_temp_c;
+    BrLanes core_temp_c;
+    BrLanes pressure_kpa;
+    BrLanes wear;        // 0 new, 1 worn out
+    BrLanes water_mm;    // depth on the ground
+    BrLanes aquaplaning; // share of the patch lifted, 0 to 1
+    BrLanes sinkage;     // m
+    BrInts surface;      // index into the simulation's surfaces
+
+    float yaw, pitch, roll; // rad
+    float vx, vy, vz;       // m/s, body axes
+    float speed;            // m/s
+    float yaw_rate;         // rad/s
+    float ax, ay, az;       // m/s², body axes, without gravity's pull
+    float impact;           // m/s, change of velocity from collisions in this step
+    float rpm;
+    float engine_load; // share of full torque, after idle control, limiter and assists
+    float steer, throttle, brake, clutch, handbrake;
+    float steering_torque; // N m at the rim, positive pulls left
+    float rain_mm_h;
+    float wetness;        // the film, 0 to 1
+    float level_water_mm; // depth that the rain has left on level ground
+    float progress;       // m along the route
+    int32_t gear;         // -1 reverse, 0 neutral
+    int32_t lap;
+    _Bool off_route, abs_active, tc_active, esc_active, low_range, lockers, stalled, limiter;
+} BrSample;

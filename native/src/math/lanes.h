@@ -1,0 +1,54 @@
+// Four floats at a time. Only + - × ÷, sqrt and bit operations, which agree between machines.
+#pragma once
+
+#include "bristle/base.h"
+#include <stdbool.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+#define EACH_LANE(lane) for (int lane = 0; lane < 4; lane++)
+
+typedef BrLanes Lanes;
+typedef BrInts Mask; // a comparison's result: all ones or all zeros in each lane
+
+_Static_assert(_Alignof(struct { Lanes lanes; }) == 4, "structs must be laid out as cffi lays them out");
+
+static const float STEP = 1.0f / BR_STEP_RATE; // s
+static const float GRAVITY = 9.81f;            // m/s²
+static const float PI = 3.14159265f;
+
+INLINE Lanes choose(Mask mask, Lanes yes, Lanes no) { return mask ? yes : no; }
+INLINE Lanes where(Mask mask, Lanes value) { return (Lanes)(mask & (Mask)value); }
+INLINE bool any(Mask mask) { return __builtin_reduce_min(mask) < 0; }
+INLINE bool all(Mask mask) { return __builtin_reduce_max(mask) < 0; }
+
+// Compare and select, because the machines' own min and max disagree about -0.
+INLINE Lanes lesser(Lanes a, Lanes b) { return choose(a < b, a, b); }
+INLINE Lanes greater(Lanes a, Lanes b) { return choose(a > b, a, b); }
+INLINE Lanes positive(Lanes x) { return where(x > 0, x); }
+INLINE Lanes clamp(Lanes x, Lanes low, Lanes high) { return lesser(greater(x, low), high); }
+INLINE Lanes within(Lanes x, Lanes limit) { return clamp(x, -limit, limit); }
+INLINE Lanes saturate(Lanes x) { return lesser(positive(x), 1); }
+
+INLINE Lanes magnitude(Lanes x) { return __builtin_elementwise_abs(x); }
+INLINE Lanes with_sign(Lanes x, Lanes sign) { return __builtin_elementwise_copysign(x, sign); }
+INLINE Lanes root(Lanes x) { return __builtin_elementwise_sqrt(x); }
+INLINE Lanes square(Lanes x) { return x * x; }
+INLINE Lanes hypotenuse(Lanes x, Lanes y) { return root(x * x + y * y); }
+INLINE Lanes mix(Lanes from, Lanes to, Lanes share) { return from + (to - from) * share; }
+INLINE Lanes smoothstep(Lanes x) { return square(saturate(x)) * (3 - 2 * saturate(x)); }
+
+// Ends a decay at zero, short of the denormals, which are slow.
+INLINE Lanes flushed(Lanes x) { return where(magnitude(x) > 1e-15f, x); }
+
+INLINE float total(Lanes x) { return (x.x + x.y) + (x.z + x.w); }
+
+// The caller keeps x within an int32: the machines disagree beyond it.
+INLINE BrInts to_ints(Lanes x) { return __builtin_convertvector(x, BrInts); }
+INLINE Lanes to_floats(BrInts x) { return __builtin_convertvector(x, Lanes); }
+
+INLINE float lesser1(float a, float b) { return a < b ? a : b; }
+INLINE float greater1(float a, float b) { return a > b ? a : b; }
+INLINE float clamp1(float x, float low, float high) { return lesser1(greater1(x, low), high); }
+INLINE float magnitude1(float x) { return __builtin_fabsf(x); }
+INLINE float root1(float x) { return __builtin_sqrtf(x); }

@@ -1,0 +1,26 @@
+"""What tests need from outside the project."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT.parent / "shared" / "data"
+
+
+def real_file(name):
+    """A file by other people, which cannot be shipped."""
+    if not (DATA / name).exists():
+        pytest.skip(f"needs ../shared/data/{name}")
+    return DATA / name
+
+
+def missing(what):
+    """Skips for want of a system package, except in CI, which must have them all."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def program(name):
+    return shutil.which(name) or missing(name)
