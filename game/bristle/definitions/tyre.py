@@ -26,7 +26,7 @@ class Carcass(Definition, frozen=True):
 
 
 class Pressure(Definition, frozen=True):
-    """Grip is whole within the band, falls as a square to `soft` and `hard` (kPa, grip), and is then level."""
+    """Grip is whole within the band, falls as a square to `soft` and `hard` (kPa, grip), then is level."""
 
     best_kpa: Kilopascals = 220.0  # at the rated load
     best_kpa_per_newton: Annotated[float, Meta(ge=0, le=1)] = 0.0
