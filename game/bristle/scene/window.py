@@ -1,0 +1,83 @@
+"""Opens the window, or a buffer that needs no display, and reads the picture back."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from direct.showbase.ShowBase import ShowBase
+from numpy.typing import NDArray
+from panda3d.core import GraphicsPipeSelection, Texture, load_prc_file_data
+from PIL import Image
+
+from bristle.definitions.base import InputError
+
+Window = Any  # a ShowBase
+
+_CONFIG = """
+window-type none
+window-title Bristle
+gl-version 3 3
+sync-video true
+depth-bits 24
+color-bits 8 8 8
+textures-power-2 none
+audio-library-name null
+model-cache-dir
+notify-level fatal
+default-directnotify-level error
+print-pipe-types false
+dpi-aware true
+"""
+
+
+def open_window(size: tuple[int, int], offscreen: bool = False, fullscreen: bool = False) -> Window:
+    """One at a time: `destroy` it before opening another. Its own 3D camera is left for a Scene."""
+    load_prc_file_data("", f"{_CONFIG}win-size {size[0]} {size[1]}\nfullscreen {fullscreen}")
+    window = ShowBase(windowType="none")
+    window.windowType = "offscreen" if offscreen else "onscreen"
+    # Linux has a library of its own for drawing with no display.
+    modules = ["p3headlessgl", "pandagl"] if offscreen and sys.platform == "linux" else ["pandagl"]
+    if not any(_opens(window, module) for module in modules):
+        window.destroy()
+        raise InputError(_no_picture(offscreen))
+    window.disable_mouse()
+    return window
+
+
+def _opens(window: Window, module: str) -> bool:
+    window.pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+    if window.pipe is None or not window.pipe.is_valid():
+        return False
+    if not window.open_main_window(pipe=window.pipe, requireWindow=False):
+        return False
+    driver = window.win.get_gsg()
+    return (driver.driver_shader_version_major, driver.driver_shader_version_minor) >= (3, 30)
+
+
+def _no_picture(offscreen: bool) -> str:
+    if offscreen:
+        return "cannot draw: no OpenGL 3.3 driver was found (on Debian and Ubuntu: libegl1 libgl1-mesa-dri)"
+    return (
+        "cannot open a window: it needs a display with OpenGL 3.3. "
+        "Update the graphics driver, or use --offscreen where there is no display"
+    )
+
+
+def pixels(window: Window) -> NDArray[np.uint8]:
+    """The last frame drawn, as rows of RGB from the top."""
+    shot: Texture = window.win.get_screenshot()
+    rows = np.frombuffer(shot.get_ram_image_as("RGB"), np.uint8).reshape(shot.y_size, shot.x_size, 3)
+    return rows[::-1]
+
+
+def save_screenshot(window: Window, path: Path) -> None:
+    """A JPEG if the name ends so, or else a PNG."""
+    encoded = io.BytesIO()
+    kind = "JPEG" if path.suffix.lower() in (".jpg", ".jpeg") else "PNG"
+    Image.fromarray(pixels(window)).save(encoded, kind, quality=90, compress_level=3)
+    try:
+        path.write_bytes(encoded.getvalue())
+    except OSError as error:
+        raise InputError(f"{path}: cannot save the screenshot: {error.strerror}") from error
