@@ -1,1 +1,77 @@
-"""The command line: one file a command."""
+"""The command line: one file a command, each loaded only when it is run."""
+
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from cyclopts import App, CycloptsError, Parameter
+
+from bristle.cli.drive import drive
+from bristle.cli.terminal import complain
+from bristle.definitions import folders
+from bristle.definitions.base import InputError, StartError
+
+BAD_INPUT, CRASHED, INTERRUPTED, PIPE_CLOSED = 2, 70, 130, 141
+
+app = App(
+    name="bristle",
+    help="A driving sandbox on a brush-and-carcass tyre. With no command, you drive.",
+    help_format="plaintext",
+    default_parameter=Parameter(negative=()),
+    result_action="return_int_as_exit_code_else_zero",
+    suppress_keyboard_interrupt=False,
+)
+app.default(drive)
+app.command(drive)
+app.command("bristle.cli.list:list_all", name="list", help="List cars, tyres, tracks and recordings.")
+
+tyre = App(name="tyre", help="Look at a tyre, plot it, or convert it.")
+app.command(tyre)
+
+car = App(name="car", help="Look at a car, or put it through its tests.")
+app.command(car)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs a command. Whatever goes wrong, the user gets one message and an exit status."""
+    try:
+        status: int = app(arguments, exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+        return status
+    except CycloptsError as error:
+        complain(f"{error} See bristle --help.")
+        return BAD_INPUT
+    except StartError as error:
+        complain(f"{error}{_log(error)}")
+        return BAD_INPUT
+    except InputError as error:
+        complain(str(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
+        return PIPE_CLOSED
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else f"{error}{_log(error)}")
+        return BAD_INPUT
+    except Exception as error:
+        complain(f"something went wrong in Bristle itself: {error!r}.{_log(error)}")
+        return CRASHED
+
+
+def _log(error: Exception) -> str:
+    """Writes the details where they outlast a closing console, and says where that is."""
+    from tempfile import mkdtemp
+
+    for folder in (folders.home, lambda: Path(mkdtemp(prefix="bristle-"))):
+        with suppress(OSError):
+            path = folder() / "failure.log"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            details = "".join(traceback.format_exception(error))
+            path.write_text(f"{sys.argv}\n{sys.version} on {sys.platform}\n{details}", encoding="utf-8")
+            return f" The details are in {path}"
+    return ""

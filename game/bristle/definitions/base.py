@@ -17,5 +17,14 @@ class InputError(ValueError):
     """Bad input. The message names the file and the line, where there are any, and the cause."""
 
 
+class StartError(InputError):
+    """This computer lacks something that the game needs, such as a display."""
+
+
+def printable(text: str) -> str:
+    """Text from a user's file, safe for a screen: no escape codes, line breaks or direction overrides."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
 class Definition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Immutable and hashable. Every number has bounds, which keep out NaN and what the core cannot step."""

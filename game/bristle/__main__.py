@@ -1,0 +1,7 @@
+"""`python -m bristle`."""
+
+import sys
+
+from bristle.cli import main
+
+sys.exit(main())

@@ -1,0 +1,34 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
+
+from cyclopts import Parameter, Token
+
+
+def within(low: float, high: float) -> Callable[[Any, float | None], None]:
+    """A validator that also keeps out NaN."""
+
+    def check(_: Any, value: float | None) -> None:
+        if value is not None and not low <= value <= high:
+            raise ValueError(f"It must be from {low:g} to {high:g}.")
+
+    return check
+
+
+def _number_or_name(_: Any, tokens: Sequence[Token]) -> int | str:
+    text = tokens[0].value
+    return int(text) if text.isdecimal() else text
+
+
+Car = Annotated[str | None, Parameter(name="--car", help="A built-in car, or a car file.")]
+Tyres = Annotated[str | None, Parameter(name="--tyres", help="A built-in tyre, or a tyre file.")]
+Compound = Annotated[
+    int | str | None,
+    Parameter(name="--compound", converter=_number_or_name, help="The file's compound, by number or name."),
+]
+Pressure = Annotated[
+    float | None, Parameter(name="--pressure", validator=within(10, 1500), help="Tyre pressure in kPa.")
+]
+Rain = Annotated[float | None, Parameter(name="--rain", validator=within(0, 200), help="Rain in mm an hour.")]
+Track = Annotated[str | None, Parameter(name="--track", help="A built-in track, or a track file.")]
