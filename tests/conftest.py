@@ -1,8 +1,13 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+# No test, and no process that one starts, may move a real wheel or make a noise.
+os.environ.update(BRISTLE_DEVICES="none", SDL_AUDIODRIVER="dummy")
 
 
 @pytest.fixture(autouse=True)

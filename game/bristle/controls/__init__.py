@@ -1,0 +1,1 @@
+"""Keys, wheels, pedals and pads in; force and rumble out."""
