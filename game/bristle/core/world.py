@@ -1,8 +1,114 @@
-"""A track as the core holds it."""
+"""A track as the core holds it, and questions about its ground. Arguments broadcast like numpy's."""
 
-from bristle.core.library import Fields, ffi
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bristle.core.library import dtype_of, ffi, lib
+from bristle.definitions.track import Prop, Road, Route, Track, WallKind, WildKind
+
+Rows = NDArray[np.void]  # a structured array of one of the structs in ground.h
+KERB_WIDTH = 1.0  # m beyond the road's edge
+SKY = 1e4  # m, above any ground
+
+
+def _ask(query: Callable[..., None], struct: str, subject: tuple[Any, ...], **given: ArrayLike) -> Rows:
+    """Has the core fill in the rest of each row."""
+    rows = np.zeros(np.broadcast_shapes(*map(np.shape, given.values())), dtype_of(struct))
+    for name, values in given.items():
+        rows[name] = values
+    query(*subject, ffi.from_buffer(f"{struct}[]", rows.reshape(-1)), rows.size)
+    return rows
+
+
+@dataclass(frozen=True)
+class Ribbon:
+    """A road, by distance along it and across it (positive to the left)."""
+
+    pointer: Any
+    index: int
+    road: Road
+    length: float
+    spacing: float  # m between cross-sections that follow its bends to within 2 cm
+
+    def sections(self, along: ArrayLike) -> Rows:
+        """BrSection rows: the centreline, its axes and the widths."""
+        return _ask(lib.br_road_sections, "BrSection", (self.pointer, self.index), along=along)
+
+    def spots(self, along: ArrayLike, across: ArrayLike) -> Rows:
+        """BrSpot rows on its surface: crown, kerbs and verge."""
+        return _ask(lib.br_road_spots, "BrSpot", (self.pointer, self.index), along=along, across=across)
+
+
+@dataclass(frozen=True)
+class Course:
+    """A route on its ribbon. A sample's `progress` is `along - start`."""
+
+    route: Route
+    ribbon: Ribbon
+    start: float
+    length: float
+
+
+@dataclass(frozen=True)
+class Barrier:
+    """A wall or a guard rail."""
+
+    kind: WallKind
+    feet: NDArray[np.float64]  # x, y, z on the ground, a few metres apart
+    height: float
+    thickness: float
+
+
+@dataclass(frozen=True)
+class Stand:
+    """Trees or rocks of one kind. A trunk or a rock is solid out to its radius."""
+
+    kind: WildKind
+    feet: NDArray[np.float64]  # x, y, z on the ground
+    heights: NDArray[np.float64]
+    radii: NDArray[np.float64]
 
 
 class World:
-    def __init__(self, fields: Fields) -> None:
-        self.pointer = ffi.new("BrWorld *", fields)
+    def __init__(
+        self,
+        track: Track,
+        block: NDArray[np.uint8],
+        props: tuple[Prop, ...] = (),
+        stands: tuple[Stand, ...] = (),
+        barriers: tuple[Barrier, ...] = (),
+    ) -> None:
+        self.track = track
+        self.block = block  # a BrWorld and its tables, with no pointers
+        self.pointer = ffi.from_buffer("BrWorld *", block)
+        self.props = props  # each with its z; trees and rocks are among the stands instead
+        self.stands = stands
+        self.barriers = barriers
+        self.bounds = track.land.bounds if track.land else None  # west, south, east, north
+        self.cell: float = self.pointer.land.cell  # m between the nodes of the shaped land's spline
+        self.ribbons = tuple(
+            Ribbon(self.pointer, index, road, float(row["length"]), float(row["spacing"]))
+            for index, (road, row) in enumerate(
+                zip(track.roads, self._table("ribbons", "BrRibbon"), strict=True)
+            )
+        )
+        self.courses = tuple(
+            Course(route, self.ribbons[row["ribbon"]], float(row["start"]), float(row["length"]))
+            for route, row in zip(track.routes, self._table("routes", "BrRoute"), strict=True)
+        )
+
+    def land(self, x: ArrayLike, y: ArrayLike) -> Rows:
+        """BrSpot rows on the land (or the plane), which passes a few centimetres under the roads."""
+        return _ask(lib.br_land_spots, "BrSpot", (self.pointer,), x=x, y=y)
+
+    def ground(self, x: ArrayLike, y: ArrayLike, z: ArrayLike = SKY) -> Rows:
+        """BrSpot rows on the highest land or road that is not well above z."""
+        return _ask(lib.br_ground_spots, "BrSpot", (self.pointer,), x=x, y=y, z=z)
+
+    def _table(self, name: str, struct: str) -> Rows:
+        table = getattr(self.pointer, name)
+        return np.frombuffer(self.block, dtype_of(struct), table.count, table.offset)

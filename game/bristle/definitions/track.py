@@ -1,19 +1,207 @@
-"""A track."""
+"""A track, with everything worked out. Recordings store this for ever, so it holds results, never seeds."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
+import msgspec
+import numpy as np
 from msgspec import Meta
 
-from bristle.definitions.base import Definition, Name
+from bristle.definitions.base import Definition, InputError, Name, Share
+
+EXTENT = 50_000  # m from the origin
+HEIGHT_UNIT = 0.1  # m
+MAX_NODES = 1025  # along a side of the land's grid
+MAX_SCATTERED = 100_000
+# One scattered thing: its place as a share of the land's extent, and its height as a share of the tallest.
+SPOT = np.dtype([("x", "<u2"), ("y", "<u2"), ("height", "u1")])
+
+Coordinate = Annotated[float, Meta(ge=-EXTENT, le=EXTENT)]
+Height = Annotated[float, Meta(ge=-3000, le=3000)]
+Along = Annotated[float, Meta(ge=0, le=1e6)]  # m along a road from its first point
+Angle = Annotated[float, Meta(ge=-7, le=7)]  # headings run anticlockwise from +x
+Size = Annotated[float, Meta(ge=0.02, le=500)]
+Span = Annotated[float, Meta(ge=0.1, le=2 * EXTENT)]
+HalfWidth = Annotated[float, Meta(ge=0.1, le=100)]
+Unit = Annotated[float, Meta(ge=-1, le=1)]
+Grade = Annotated[float, Meta(ge=-5, le=5)]
+Water = Annotated[float, Meta(ge=0, le=1000)]
+SoilDepth = Annotated[float, Meta(ge=0.01, le=1)]  # m down to firm ground
+Colour = tuple[Share, Share, Share]  # sRGB
+Side = Literal["left", "right", "both"]
+Markings = Literal["none", "edges", "centre"]  # "centre" has edge lines too
+WildKind = Literal["pine", "broadleaf", "rock"]
+PropKind = Literal["pine", "broadleaf", "rock", "building", "pillar", "sign", "gantry", "cone"]
+WallKind = Literal["wall", "rail"]
 
 
-class Track(Definition, frozen=True):
+class Land(Definition, frozen=True):
+    """A cubic B-spline over a grid of heights, whose first node is at (x, y)."""
+
+    x: Coordinate
+    y: Coordinate
+    cell: Annotated[float, Meta(ge=1, le=1000)]
+    columns: Annotated[int, Meta(ge=4, le=MAX_NODES)]
+    rows: Annotated[int, Meta(ge=4, le=MAX_NODES)]
+    # Little-endian int16 in HEIGHT_UNIT, a row at a time. Empty for land that is level at zero.
+    heights: bytes = b""
+
+    def __post_init__(self) -> None:
+        if len(self.heights) not in (0, 2 * self.columns * self.rows):
+            raise ValueError("the land's heights do not fill its grid")
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """West, south, east, north."""
+        return self.x, self.y, self.x + self.cell * (self.columns - 1), self.y + self.cell * (self.rows - 1)
+
+
+class Patch(Definition, frozen=True, omit_defaults=True):
+    """A rounded rectangle of land with its own surface, shape or water. Later patches cover earlier ones."""
+
+    x: Coordinate
+    y: Coordinate
+    length: Span
+    width: Span
+    heading: Angle = 0.0
+    rounding: Share = 1.0  # the corners' radius, against half of the shorter side
+    surface: Name | None = None
+    soil_depth: SoilDepth = 0.5
+    level: Height | None = None  # levels the land to this height at the centre
+    grade: Grade = 0.0  # of the levelled land, rising along the heading
+    lift: Height = 0.0  # raises the land, or digs it
+    blend: Annotated[float, Meta(ge=1, le=500)] = 12.0  # m outside, over which the shaping fades
+    water_level: Height | None = None  # covers whatever is lower, roads too
+
+
+class RoadPoint(Definition, frozen=True, array_like=True, omit_defaults=True):
+    """On the centreline, which is a cubic spline through these."""
+
+    x: Coordinate
+    y: Coordinate
+    z: Height
+    left: HalfWidth  # m to each edge
+    right: HalfWidth
+    bank: Annotated[float, Meta(ge=-1.5, le=1.5)] = 0.0  # positive lifts the left edge
+    up: tuple[Unit, Unit, Unit] | None = None  # what the bank is measured from, where not the sky: in a loop
+
+
+class Stretch(Definition, frozen=True, array_like=True):
+    start: Along
+    end: Along
+    side: Side = "both"
+
+
+Stretches = Annotated[tuple[Stretch, ...], Meta(max_length=4000)]
+
+
+class Road(Definition, frozen=True, omit_defaults=True):
+    """A ribbon. The land is shaped to lie just under it, except along its decks."""
+
     name: Name
-    grade: Annotated[float, Meta(ge=-5, le=5)] = 0.0
+    points: Annotated[tuple[RoadPoint, ...], Meta(min_length=2, max_length=50_000)]
+    closed: bool = False
     surface: Name = "asphalt"
-    water_mm: Annotated[float, Meta(ge=0, le=1000)] = 0.0
+    crown: Annotated[float, Meta(ge=0, le=0.1)] = 0.0  # the fall to each side, per metre
+    verge: Annotated[float, Meta(ge=0, le=30)] = 0.0  # m beyond each edge, curving down into the land
+    verge_surface: Name = "grass"
+    markings: Markings = "none"
+    kerbs: Stretches = ()
+    rails: Stretches = ()
+    decks: Stretches = ()  # stand free of the land: bridges, ramps, loops
+    thickness: Annotated[float, Meta(ge=0.1, le=20)] = 0.6  # m of solid under the surface
+    water_mm: Water = 0.0
+    soil_depth: SoilDepth = 0.5
+
+
+class Prop(Definition, frozen=True, omit_defaults=True):
+    """Stands with the middle of its base at (x, y, z). A sign is read by those who drive along its heading."""
+
+    kind: PropKind
+    x: Coordinate
+    y: Coordinate
+    size: tuple[Size, Size, Size]  # along its heading, across it, and up
+    z: Height | None = None  # None: on the ground
+    heading: Angle = 0.0
+    text: Name = ""
+    colour: Colour | None = None
+
+
+class Scatter(Definition, frozen=True):
+    """Many trees or rocks, packed small."""
+
+    kind: WildKind
+    tallest: Annotated[float, Meta(ge=0.5, le=60)]
+    spots: Annotated[bytes, Meta(max_length=MAX_SCATTERED * SPOT.itemsize)]
+
+    def __post_init__(self) -> None:
+        if len(self.spots) % SPOT.itemsize:
+            raise ValueError("a scatter's spots are cut short")
+
+
+class Wall(Definition, frozen=True, omit_defaults=True):
+    """Follows the ground from point to point."""
+
+    points: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Meta(min_length=2, max_length=2000)]
+    kind: WallKind = "wall"
+    height: Annotated[float, Meta(ge=0.6, le=30)] = 1.2
+    thickness: Annotated[float, Meta(ge=0.02, le=5)] = 0.4
+
+
+class Route(Definition, frozen=True, omit_defaults=True):
+    """Timed. A lap of a closed road begins at its first point; on an open road it runs from start to end."""
+
+    name: Name
+    road: Name
+    start: Along = 0.0
+    end: Along | None = None  # None: the road's end
+    sectors: Annotated[tuple[Along, ...], Meta(max_length=50)] = ()  # m from the start to each split
+    car: Name = ""  # a built-in car that suits it
+
+
+class Place(Definition, frozen=True, omit_defaults=True):
+    """Somewhere to jump to."""
+
+    name: Name
+    x: Coordinate
+    y: Coordinate
+    heading: Angle = 0.0
+    z: Height | None = None  # tells a bridge from what is under it; None: the topmost ground
+    route: Name = ""  # the route that starts just ahead
+
+
+class Track(Definition, frozen=True, omit_defaults=True):
+    """Without land, it is an endless plane and holds nothing but places."""
+
+    name: Name
+    grade: Grade = 0.0  # of the plane, rising towards +x
+    surface: Name = "asphalt"  # of the plane, or of the land outside its patches
+    water_mm: Water = 0.0  # on the plane
+    land: Land | None = None
+    patches: Annotated[tuple[Patch, ...], Meta(max_length=2000)] = ()
+    roads: Annotated[tuple[Road, ...], Meta(max_length=500)] = ()
+    props: Annotated[tuple[Prop, ...], Meta(max_length=20_000)] = ()
+    scatters: Annotated[tuple[Scatter, ...], Meta(max_length=100)] = ()
+    walls: Annotated[tuple[Wall, ...], Meta(max_length=1000)] = ()
+    routes: Annotated[tuple[Route, ...], Meta(max_length=100)] = ()  # the first is the main one
+    places: Annotated[tuple[Place, ...], Meta(max_length=200)] = ()  # a drive starts at the first
+
+    def __post_init__(self) -> None:
+        if not self.land and (self.patches or self.roads or self.props or self.scatters or self.walls):
+            raise ValueError("roads, patches and obstacles need land to stand on")
+        roads = [road.name for road in self.roads]
+        for route in self.routes:
+            if roads.count(route.road) != 1:
+                raise ValueError(f"route {route.name!r} needs exactly one road called {route.road!r}")
+
+    @property
+    def start(self) -> Place:
+        return self.places[0] if self.places else Place("Start", 0.0, 0.0)
 
 
 def plane(grade: float = 0.0, surface: str = "asphalt", water_mm: float = 0.0) -> Track:
     """An endless plane that rises towards +x."""
-    return Track("plane", grade, surface, water_mm)
+    try:
+        fields = {"name": "plane", "grade": float(grade), "surface": surface, "water_mm": float(water_mm)}
+        return msgspec.convert(fields, Track)
+    except (TypeError, ValueError, OverflowError, msgspec.ValidationError) as error:
+        raise InputError(f"plane: {error}") from None

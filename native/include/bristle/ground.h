@@ -2,18 +2,137 @@
 
 #include "base.h"
 
-// A track, constant while it is driven: one block of memory.
+enum {
+    BR_CELL_PASSES = 16, // the most stretches of road within reach of one cell
+    BR_REACH = 8,        // m: a cell lists everything that comes this close to it
+};
+
+// One of the arrays that follow the BrWorld in its block.
 typedef struct {
-    BrLanes normal;   // of an endless plane through the origin
-    int32_t surface;  // index into the Model's surfaces
-    float soil_depth; // m down to firm ground
-    float water_mm;   // standing water, whatever the weather
+    int32_t offset; // bytes from the start of the BrWorld
+    int32_t count;
+} BrTable;
+
+typedef struct {
+    float x, y; // m, the south-west corner
+    float cell; // m
+    int32_t columns, rows;
+} BrGrid;
+
+// A cross-section of a ribbon. Each line is read as one vector.
+typedef struct {
+    float position[3], left;      // m; m to the left edge
+    float forward[3], right;      // unit; m to the right edge
+    float leftward[3], left_kerb; // unit; 0 to 1
+    float up[3], right_kerb;      // unit; 0 to 1
+    float verge, pooling;         // m; on the centreline
+    float bend, sag;              // m that the next station lies to the left of this one's tangent, and above
+} BrStation;
+
+typedef struct {
+    int32_t first,
+        segments; // its stations are first to first + segments; a closed one's last repeats its first
+    int32_t closed;
+    int32_t surface, verge_surface, kerb_surface;
+    float spacing, length; // m
+    float crown;           // fall per metre
+    float droop;           // 1/m: the verge falls by this times the square of the distance from the edge
+    float thickness;       // m
+    float water_mm, soil_depth;
+} BrRibbon;
+
+// A stretch of a ribbon near a cell, straight enough that a point has one place along it.
+typedef struct {
+    int32_t ribbon;
+    int32_t first, last; // stations that begin its first and last segments
+    int32_t deck;        // some of it stands free of the land
+} BrPass;
+
+typedef struct {
+    float x, y, cosine, sine;
+    float half_length, half_width, radius; // m: the rectangle that is grown by the radius
+    int32_t surface;                       // negative keeps what is under it
+    float soil_depth;
+    float water_level; // m; far below the land where it has none
+} BrPatch;
+
+typedef enum {
+    BR_POST,  // all within half_size.y of a line along its forward axis
+    BR_BLOCK, // a box
+    BR_PANEL, // a box in a row of them, whose ends cannot be hit
+} BrShape;
+
+typedef struct {
+    BrLanes centre, forward, left, up, half_size;
+    int32_t shape;
+} BrSolid;
+
+// Where a cell's lists begin. They end where the next cell's begin.
+typedef struct {
+    int32_t pass, patch, solid;
+} BrCell;
+
+typedef struct {
+    int32_t ribbon;
+    float start, length; // m along the ribbon
+} BrRoute;
+
+// A track, constant while it is driven: the head of one block of memory.
+typedef struct {
+    BrLanes normal;  // of the endless plane through the origin, which is all there is without heights
+    int32_t surface; // index into the Model's surfaces, for the plane or the bare land
+    float soil_depth, water_mm, pooling;
+    BrGrid land, index;
+    BrTable heights; // float, a row at a time, with a border one node wide
+    BrTable stations, ribbons, patches, solids, routes;
+    BrTable cells;                             // one more than the index has
+    BrTable passes, cell_patches, cell_solids; // the cells' lists: BrPass, and indices
 } BrWorld;
 
-// What the ground remembers of the car. Part of the State.
+// What the ground remembers of the car. Part of the State; all zeros is a fresh start.
 typedef struct {
-    int32_t lap;       // finished laps of the route
-    int32_t off_route; // all four wheels are off the road
-    float progress;    // m along the route
-    float impact;      // m/s, the body's change of velocity from collisions in this step
+    BrInts segments[BR_CELL_PASSES];   // where each wheel last was along each of the cell's passes
+    BrInts touched;                    // one more than the ribbon under each wheel; 0 for land
+    BrLanes floor_x, floor_y, floor_z; // the ground's normal at each wheel, body axes
+    BrLanes floor_distance;            // m from the centre of mass to that plane
+    int32_t near_deck;                 // so those planes do not tell whether the hull is clear
+    float room;                        // m that the body can move before it might touch an obstacle
+    int32_t route;                     // the one that was last driven on
+    int32_t route_station;             // one more than the station behind the car; 0 if unknown
+    float covered;                     // m of the route driven since its start line
+    int32_t lap;                       // finished laps, of any route
+    int32_t off_route;                 // all four wheels are off the route's road
+    float progress;                    // m from the route's start line
+    float impact;                      // m/s, the body's change of velocity from collisions in this step
 } BrGroundState;
+
+// A point on the ground.
+typedef struct {
+    double x, y, z;      // m
+    float normal[3];     // world axes
+    float along, across; // m, on a road
+    int32_t road;        // index, or -1 on land
+    int32_t surface;     // index into the Model's surfaces
+    float pooling;       // rain water held here over that on level ground
+    float water_mm;      // standing water, whatever the weather
+    float soil_depth;    // m down to firm ground
+} BrSpot;
+
+// A road at some distance along it.
+typedef struct {
+    float along;                          // m; wraps on a closed road, and stops at an open one's ends
+    float position[3];                    // m, on the centreline
+    float forward[3], leftward[3], up[3]; // unit; leftward[2] is the sine of the bank
+    float left, right;                    // m to each edge
+    float left_kerb, right_kerb;          // 0 to 1
+    float verge;                          // m beyond each edge, kerb included
+    float curvature, vertical_curvature;  // 1/m in the road's own axes: positive to the left, and in a dip
+    float pooling;                        // on the centreline
+    int32_t surface;
+} BrSection;
+
+// Each fills in the rows from the fields named.
+BR_API void br_land_spots(const BrWorld *world, BrSpot *spots, int64_t count);               // x, y
+BR_API void br_ground_spots(const BrWorld *world, BrSpot *spots, int64_t count);             // x, y, z
+BR_API void br_road_spots(const BrWorld *world, int32_t road, BrSpot *spots, int64_t count); // along, across
+BR_API void br_road_sections(const BrWorld *world, int32_t road, BrSection *sections, int64_t count); // along
