@@ -1,0 +1,1 @@
+"""The game: the loop that joins physics, controls, picture and sound."""

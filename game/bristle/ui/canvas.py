@@ -1,0 +1,204 @@
+"""Draws everything flat in one call. Each frame: `begin`, the shapes from back to front, `finish`.
+
+Lengths are in layout units, with y down: the window is at least 1280 by 720 of them, whatever its pixels.
+Angles are clockwise from straight up.
+"""
+
+import math
+import struct
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import panda3d.core as p3d
+from numpy.typing import NDArray
+
+from bristle.definitions.base import printable
+from bristle.definitions.folders import ASSETS
+from bristle.ui.glyphs import Atlas, AtlasFull, advance, text_width
+from bristle.ui.theme import BODY, INK, Colour, Type
+
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_GLYPH, _BOX, _PICTURE, _ARC, _ELLIPSE, _ARROW = range(6)
+_SHAPE = struct.Struct("16f")
+_pack = _SHAPE.pack
+_CAPITALS = 0.655  # their height, against the type's size
+_LONGEST_TEXT = 400
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
+
+
+class Canvas:
+    def __init__(self, window: Any) -> None:
+        self._window = window
+        self._pixels = (0, 0)
+        self._shapes: list[bytes] = []
+        self._shown = b""
+        self._picture: p3d.Texture | None = None
+        self._node = window.render2d.attach_new_node(_instanced_quad())
+        self._node.set_transparency(p3d.TransparencyAttrib.M_alpha)
+        stages = (
+            p3d.Filename.from_os_specific(str(ASSETS / f"shaders/canvas.{s}")) for s in ("vert", "frag")
+        )
+        self._node.set_shader(p3d.Shader.load(p3d.Shader.SL_GLSL, *stages))
+        self._node.set_shader_input("picture", p3d.Texture())
+        self.begin()
+
+    def begin(self) -> None:
+        self._shapes = []
+        pixels = (max(self._window.win.get_x_size(), 1), max(self._window.win.get_y_size(), 1))
+        if pixels != self._pixels:
+            self._pixels = pixels
+            self.pixels_per_unit = max(min(pixels[0] / 1280, pixels[1] / 720), 0.1)
+            self.width, self.height = pixels[0] / self.pixels_per_unit, pixels[1] / self.pixels_per_unit
+            self._node.set_shader_input("screen", (self.width, self.height, self.pixels_per_unit))
+            self._start_atlas()
+
+    def finish(self) -> None:
+        shapes = b"".join(self._shapes)
+        if shapes != self._shown:
+            self._shown = shapes
+            self._node.node().modify_geom(0).modify_vertex_data().modify_array_handle(1).copy_data_from(
+                shapes
+            )
+            self._node.set_instance_count(len(shapes) // _SHAPE.size)
+        (self._node.show if shapes else self._node.hide)()
+
+    def keep(self, name: str, state: Hashable, draw: Callable[[], None]) -> None:
+        """Draws what `draw` drew last time, unless `state` has changed since."""
+        kept = self._kept.get(name)
+        if kept and kept[0] == state:
+            self._shapes.append(kept[1])
+            return
+        first, store = len(self._shapes), self._kept
+        draw()
+        store[name] = (state, b"".join(self._shapes[first:]))
+
+    def box(
+        self,
+        rect: tuple[float, float, float, float],
+        colour: Colour,
+        radius: float = 0.0,
+        stroke: float = 0.0,
+        blur: float = 0.0,
+        fade: float = 0.0,
+    ) -> None:
+        """`fade` is the share of the colour that is gone by the right edge."""
+        x, y, across, down = rect[0], rect[1], rect[2] / 2, rect[3] / 2
+        if across > 0 and down > 0:
+            radius = min(radius, across, down)
+            self._shapes.append(
+                _pack(x + across, y + down, across, down, _BOX, 0, radius, stroke, blur, fade, 0, 0, *colour)
+            )
+
+    def disc(self, x: float, y: float, radius: float, colour: Colour, stroke: float = 0.0) -> None:
+        self._shapes.append(_pack(x, y, radius, radius, _BOX, 0, radius, stroke, 0, 0, 0, 0, *colour))
+
+    def ellipse(self, x: float, y: float, rx: float, ry: float, colour: Colour, stroke: float = 0.0) -> None:
+        self._shapes.append(_pack(x, y, rx, ry, _ELLIPSE, 0, 0, stroke, 0, 0, 0, 0, *colour))
+
+    def arc(
+        self, x: float, y: float, radius: float, span: tuple[float, float], width: float, colour: Colour
+    ) -> None:
+        """A band inside `radius`, between two angles."""
+        middle, half = (span[0] + span[1]) / 2, abs(span[1] - span[0]) / 2
+        self._shapes.append(_pack(x, y, radius, radius, _ARC, middle, 0, width, half, 0, 0, 0, *colour))
+
+    def arrow(self, x: float, y: float, size: float, angle: float, colour: Colour) -> None:
+        self._shapes.append(_pack(x, y, size * 0.8, size, _ARROW, angle, 0, 0, 0, 0, 0, 0, *colour))
+
+    def line(self, x0: float, y0: float, x1: float, y1: float, width: float, colour: Colour) -> None:
+        dx, dy, half = x1 - x0, y1 - y0, width / 2
+        frame = (x0 + dx / 2, y0 + dy / 2, math.hypot(dx, dy) / 2 + half, half)
+        self._shapes.append(_pack(*frame, _BOX, math.atan2(dy, dx), half, 0, 0, 0, 0, 0, *colour))
+
+    def curve(self, xs: NDArray[Any], ys: NDArray[Any], width: float, colour: Colour) -> None:
+        dx, dy, half = xs[1:] - xs[:-1], ys[1:] - ys[:-1], width / 2
+        lines = np.empty((len(dx), 16), np.float32)
+        lines[:] = (0, 0, 0, half, _BOX, 0, half, 0, 0, 0, 0, 0, *colour)
+        lines[:, 0], lines[:, 1] = xs[:-1] + dx / 2, ys[:-1] + dy / 2
+        lines[:, 2], lines[:, 5] = np.hypot(dx, dy) / 2 + half, np.arctan2(dy, dx)
+        self._shapes.append(lines.tobytes())
+
+    def picture(
+        self, texture: p3d.Texture, rect: Rect, patch: tuple[float, ...], radius: float, angle: float = 0.0
+    ) -> None:
+        """One texture a frame. `patch` is the centre and half size of the part that is shown."""
+        if texture is not self._picture:
+            self._picture = texture
+            self._node.set_shader_input("picture", texture)
+        frame = (rect.x + rect.width / 2, rect.y + rect.height / 2, rect.width / 2, rect.height / 2)
+        self._shapes.append(_pack(*frame, _PICTURE, angle, radius, 0, *patch, 1, 1, 1, 1))
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        style: Type = BODY,
+        colour: Colour = INK,
+        align: float = LEFT,
+        room: float = math.inf,
+    ) -> None:
+        """One line, with the middle of its capitals at `y`; cut short with an ellipsis to fit `room`."""
+        try:
+            self._shapes.append(self._lettering(text, x, y, style, colour, align, room))
+        except AtlasFull:
+            self._shapes.clear()  # what was drawn so far points into the old texture
+            self._start_atlas()
+
+    def _start_atlas(self) -> None:
+        self._atlas = Atlas(self.pixels_per_unit)
+        self._node.set_shader_input("glyphs", self._atlas.texture)
+        self._lettering = lru_cache(1024)(self._lay_out)
+        self._kept: dict[str, tuple[Hashable, bytes]] = {}
+
+    def _lay_out(
+        self, text: str, x: float, y: float, style: Type, colour: Colour, align: float, room: float
+    ) -> bytes:
+        text = printable(text[:_LONGEST_TEXT])
+        width = text_width(text, style)
+        if width > room:
+            width += advance("…", style)
+            while text and width > room:
+                text, width = text[:-1], width - advance(text[-1], style)
+            text += "…"
+        pen = x - align * width
+        baseline = round((y + style.size * _CAPITALS / 2) * self.pixels_per_unit) / self.pixels_per_unit
+        shapes = []
+        for letter in text:
+            if letter != " ":
+                (dx, dy, across, down), patch = self._atlas.glyph(letter, style)
+                shapes.append(_pack(pen + dx, baseline + dy, across, down, _GLYPH, 0, 0, 0, *patch, *colour))
+            pen += advance(letter, style)
+        return b"".join(shapes)
+
+
+def _instanced_quad() -> p3d.GeomNode:
+    shapes = p3d.GeomVertexArrayFormat()
+    shapes.divisor = 1
+    for column in ("frame", "form", "detail", "paint"):
+        shapes.add_column(column, 4, p3d.Geom.NT_float32, p3d.Geom.C_other)
+    layout = p3d.GeomVertexFormat(p3d.GeomVertexFormat.get_v3())
+    layout.add_array(shapes)
+    vertices = p3d.GeomVertexData("canvas", p3d.GeomVertexFormat.register_format(layout), p3d.Geom.UH_stream)
+    vertices.set_num_rows(4)
+    corners = p3d.GeomTriangles(p3d.Geom.UH_static)
+    corners.add_vertices(0, 1, 2)
+    corners.add_vertices(2, 1, 3)
+    geom = p3d.Geom(vertices)
+    geom.add_primitive(corners)
+    geom.set_bounds(p3d.OmniBoundingVolume())
+    node = p3d.GeomNode("canvas")
+    node.add_geom(geom)
+    node.set_final(True)
+    return node

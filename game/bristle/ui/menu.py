@@ -1,0 +1,213 @@
+"""The pause menu: a column of sections, the rows of the open page, and a picture beside them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bristle.ui.canvas import Canvas, Rect
+from bristle.ui.rows import Button, Heading, Page, Row, Slider
+from bristle.ui.theme import ACCENT, DIM, FAINT, INK, LARGE, NIGHT, TITLE, faded
+from bristle.ui.widgets import key_hints, paragraph
+
+Move = Literal["up", "down", "left", "right", "accept", "back"]
+Section = Page | Button
+
+_SECTIONS_WIDTH, _PAGE_WIDTH = 236.0, 500.0
+_TOP, _SECTION_HEIGHT, _ROW_HEIGHT, _FOOT = 112.0, 46.0, 36.0, 132.0
+_HINTS = ((("↑", "↓"), "Choose"), (("←", "→"), "Change"), (("Enter",), "Select"), (("Esc",), "Back"))
+
+
+@dataclass
+class _Open:
+    page: Page
+    rows: Sequence[Row] = field(default_factory=list)
+    focus: int = 0
+    first: int = 0  # the row at the top
+
+    def rebuild(self) -> None:
+        self.rows = self.page.rows()
+        self.focus = min(self.focus, max(len(self.rows) - 1, 0))
+        if isinstance(self.row, Heading):
+            self.step(1)
+
+    def step(self, direction: int) -> None:
+        for _ in self.rows:
+            self.focus = (self.focus + direction) % len(self.rows)
+            if not isinstance(self.row, Heading):
+                return
+
+    @property
+    def row(self) -> Row | None:
+        return self.rows[self.focus] if self.rows else None
+
+
+class Menu:
+    def __init__(self, canvas: Canvas, sections: Sequence[Section], resume: Callable[[], None]) -> None:
+        self._canvas, self._sections, self._resume = canvas, sections, resume
+        self._section = 0
+        self._pages: list[_Open] = []
+        self._inside = False  # the focus is on the page, and not on the sections
+        self._dragged: int | None = None
+        self._show(0)
+
+    def open_page(self, *titles: str) -> None:
+        """Goes to a section, then through the buttons with these labels."""
+        self._show([_title(section) for section in self._sections].index(titles[0]))
+        self._inside = True
+        for title in titles[1:]:
+            top = self._pages[-1]
+            top.focus = [row.label for row in top.rows].index(title)
+            self.move("accept")
+
+    def move(self, move: Move) -> None:
+        if not self._inside:
+            self._move_in_sections(move)
+            return
+        top = self._pages[-1]
+        if move in ("up", "down"):
+            top.step(1 if move == "down" else -1)
+        elif move == "accept":
+            self._after(top.row.accept() if top.row else None)
+        elif move != "back" and top.row and top.row.adjust(1 if move == "right" else -1):
+            self._after(None)
+        elif move != "right":
+            self._back()
+
+    def point(self, x: float, y: float) -> None:
+        """The mouse has moved."""
+        if self._dragged is not None:
+            self._click_row(self._dragged, x)
+        elif (number := self._row_at(x, y)) is not None:
+            self._inside, self._pages[-1].focus = True, number
+
+    def press(self, x: float, y: float) -> None:
+        for number in range(len(self._sections)):
+            if self._section_rect(number).holds(x, y):
+                self._show(number)
+                self._move_in_sections("accept")
+                return
+        if (row := self._row_at(x, y)) is not None:
+            self.point(x, y)
+            self._dragged = row if isinstance(self._pages[-1].row, Slider) else None
+            self._click_row(row, x)
+        elif self._pages and (click := self._pages[-1].page.click_aside):
+            click(self._aside_rect(), x, y)
+
+    def release(self) -> None:
+        self._dragged = None
+
+    def close(self) -> None:
+        while self._pages:
+            self._close_page()
+
+    def draw(self) -> None:
+        canvas = self._canvas
+        covered = _SECTIONS_WIDTH + (_PAGE_WIDTH if self._pages else 0)
+        canvas.box((-1, -1, _SECTIONS_WIDTH + 1, canvas.height + 2), faded(NIGHT, 0.95))
+        canvas.box((_SECTIONS_WIDTH, -1, covered - _SECTIONS_WIDTH, canvas.height + 2), faded(NIGHT, 0.86))
+        self._draw_sections()
+        if self._pages:
+            self._draw_page(self._pages[-1])
+
+    def _draw_sections(self) -> None:
+        canvas = self._canvas
+        for bristle in range(4):  # tread bristles, bending further along the patch
+            x = 34 + 7 * bristle
+            canvas.line(x, 53, x + bristle * 3.4, 71, 3.6, ACCENT)
+        canvas.text("Bristle", 80, 62, TITLE)
+        for number, section in enumerate(self._sections):
+            rect, chosen = self._section_rect(number), number == self._section
+            if chosen:
+                canvas.box(rect, FAINT if self._inside else ACCENT, radius=8)
+            colour = (INK if self._inside else NIGHT) if chosen else DIM
+            canvas.text(_title(section), rect.x + 16, rect.y + rect.height / 2, LARGE, colour)
+
+    def _draw_page(self, top: _Open) -> None:
+        canvas, visible, left = self._canvas, self._visible_rows(), _SECTIONS_WIDTH + 32
+        if top.page.live:
+            top.rebuild()
+        heading_above = top.focus > 0 and isinstance(top.rows[top.focus - 1], Heading)
+        top.first = max(
+            min(top.first, top.focus - heading_above, len(top.rows) - visible), top.focus - visible + 1, 0
+        )
+        canvas.text(top.page.title, left, 62, TITLE, room=_PAGE_WIDTH - 64)
+        for number in range(top.first, min(top.first + visible, len(top.rows))):
+            rect = self._row_rect(number)
+            if self._inside and number == top.focus:
+                canvas.box(rect, faded(FAINT, 0.7), radius=7)
+                canvas.box(rect, ACCENT, radius=7, stroke=1.5)
+            top.rows[number].draw(canvas, rect)
+        if len(top.rows) > visible:
+            x, length = _SECTIONS_WIDTH + _PAGE_WIDTH - 11, visible * _ROW_HEIGHT / len(top.rows)
+            canvas.box((x, _TOP, 3, len(top.rows) * length), FAINT, radius=2)
+            canvas.box((x, _TOP + top.first * length, 3, visible * length), DIM, radius=2)
+        focused = top.row if self._inside else None
+        if focused:
+            paragraph(canvas, focused.about, Rect(left, canvas.height - _FOOT + 10, _PAGE_WIDTH - 64, 60))
+        key_hints(canvas, _HINTS, left, canvas.height - 36)
+        if top.page.aside:
+            top.page.aside(canvas, self._aside_rect(), focused)
+
+    def _move_in_sections(self, move: Move) -> None:
+        section = self._sections[self._section]
+        if move in ("up", "down"):
+            self._show((self._section + (1 if move == "down" else -1)) % len(self._sections))
+        elif move == "back":
+            self._resume()
+        elif move != "left" and isinstance(section, Page):
+            self._inside = True
+        elif move == "accept" and isinstance(section, Button):
+            section.accept()
+
+    def _show(self, number: int) -> None:
+        self.close()
+        self._section, self._inside = number, False
+        section = self._sections[number]
+        self._after(section if isinstance(section, Page) else None)
+
+    def _after(self, opened: Page | None) -> None:
+        if opened:
+            self._pages.append(_Open(opened))
+        if self._pages:
+            self._pages[-1].rebuild()
+
+    def _back(self) -> None:
+        if len(self._pages) > 1:
+            self._close_page()
+            self._after(None)
+        else:
+            self._inside = False
+
+    def _close_page(self) -> None:
+        self._dragged = None
+        if closed := self._pages.pop().page.closed:
+            closed()
+
+    def _click_row(self, number: int, x: float) -> None:
+        self._after(self._pages[-1].rows[number].click(self._row_rect(number), x))
+
+    def _row_at(self, x: float, y: float) -> int | None:
+        if not self._pages:
+            return None
+        top = self._pages[-1]
+        for number in range(top.first, min(top.first + self._visible_rows(), len(top.rows))):
+            if self._row_rect(number).holds(x, y) and not isinstance(top.rows[number], Heading):
+                return number
+        return None
+
+    def _visible_rows(self) -> int:
+        return max(int((self._canvas.height - _TOP - _FOOT) // _ROW_HEIGHT), 1)
+
+    def _section_rect(self, number: int) -> Rect:
+        return Rect(18, _TOP + number * _SECTION_HEIGHT, _SECTIONS_WIDTH - 36, _SECTION_HEIGHT - 4)
+
+    def _row_rect(self, number: int) -> Rect:
+        y = _TOP + (number - self._pages[-1].first) * _ROW_HEIGHT
+        return Rect(_SECTIONS_WIDTH + 18, y, _PAGE_WIDTH - 36, _ROW_HEIGHT)
+
+    def _aside_rect(self) -> Rect:
+        return Rect(_SECTIONS_WIDTH + _PAGE_WIDTH + 32, 40, 480, self._canvas.height - 80)
+
+
+def _title(section: Section) -> str:
+    return section.title if isinstance(section, Page) else section.label
