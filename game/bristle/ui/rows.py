@@ -1,4 +1,4 @@
-"""What a menu page is made of. A page builds its rows afresh after each change, so a row holds plain values."""
+"""What a menu page is made of. Rows hold plain values: a page builds them afresh after each change."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass

@@ -1,0 +1,124 @@
+"""A track from above: whole, with its places, and as a minimap that turns with the car."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from panda3d.core import SamplerState, Texture
+from PIL import Image, ImageDraw
+
+from bristle.core.world import World
+from bristle.definitions.surface import Surface
+from bristle.definitions.track import Place
+from bristle.ui.canvas import CENTRE, Canvas, Rect
+from bristle.ui.glyphs import text_width
+from bristle.ui.theme import ACCENT, FAINT, GLASS, INK, KEY, LABEL, NIGHT, faded
+from bristle.ui.widgets import MARGIN, panel
+
+_PIXELS, _LAND_PIXELS = 1024, 256
+_SHADOW, _WATER = np.array([0.07, 0.10, 0.13]), (0.2, 0.42, 0.62)
+_MINIMAP_RADIUS, _MINIMAP_REACH = 84.0, 230.0  # layout units; metres
+_CLICK_REACH = 30.0
+
+
+class Map:
+    def __init__(self, canvas: Canvas, world: World, surfaces: Sequence[Surface]) -> None:
+        assert world.bounds, "an endless plane has no map"
+        west, south, east, north = world.bounds
+        self._canvas, self._places = canvas, world.track.places
+        self._side = max(east - west, north - south)
+        self._west, self._north = (west + east - self._side) / 2, (south + north + self._side) / 2
+        image = self._paint_land(world, surfaces)
+        self._paint_roads(image, world, surfaces)
+        self._texture = Texture("map")
+        self._texture.setup_2d_texture(_PIXELS, _PIXELS, Texture.T_unsigned_byte, Texture.F_rgb)
+        self._texture.set_ram_image(image.tobytes("raw", "BGR"))
+        self._texture.minfilter = self._texture.magfilter = SamplerState.FT_linear
+        self._texture.wrap_u = self._texture.wrap_v = SamplerState.WM_border_color
+        self._texture.border_color = (*_SHADOW, 1)
+
+    def draw_minimap(self, sample: np.void, ghost: np.void | None = None, above: float = 0.0) -> None:
+        canvas, radius = self._canvas, _MINIMAP_RADIUS
+        x, y = MARGIN + radius, canvas.height - MARGIN - radius - above
+        east, north, turn = float(sample["x"]), float(sample["y"]), float(sample["yaw"]) - math.pi / 2
+        reach = _MINIMAP_REACH / self._side
+        canvas.disc(x, y, radius, GLASS, stroke=5)
+        inside = Rect(x - radius + 4, y - radius + 4, 2 * radius - 8, 2 * radius - 8)
+        canvas.picture(self._texture, inside, (*self._shares(east, north), reach, reach), radius - 4, turn)
+        sine, cosine = math.sin(turn), math.cos(turn)
+        if ghost is not None:
+            dx, dy = float(ghost["x"]) - east, north - float(ghost["y"])
+            zoom = (radius - 4) / max(_MINIMAP_REACH, math.hypot(dx, dy))
+            canvas.disc(x + (dx * cosine - dy * sine) * zoom, y + (dx * sine + dy * cosine) * zoom, 4, INK)
+        canvas.disc(x + (radius - 3) * sine, y - (radius - 3) * cosine, 9, NIGHT)
+        canvas.text("N", round(x + (radius - 3) * sine), round(y - (radius - 3) * cosine), KEY, INK, CENTRE)
+        self._draw_car(x, y, 0)
+
+    def draw_whole(self, rect: Rect, sample: np.void, chosen: Place | None) -> None:
+        canvas, square = self._canvas, _square(rect)
+        canvas.picture(self._texture, square, (0.5, 0.5, 0.5, 0.5), 12)
+        canvas.box(square, FAINT, 12, stroke=1.5)
+        for place in self._places:
+            x, y = self._on(square, place.x, place.y)
+            canvas.disc(x, y, 7, NIGHT)
+            canvas.disc(x, y, 4.5, INK)
+        self._draw_car(
+            *self._on(square, float(sample["x"]), float(sample["y"])), math.pi / 2 - float(sample["yaw"])
+        )
+        if chosen:
+            x, y = self._on(square, chosen.x, chosen.y)
+            canvas.disc(x, y, 13, ACCENT, stroke=3)
+            width = min(text_width(chosen.name.upper(), LABEL) + 20, square.width)
+            left = min(max(x - width / 2, square.x), square.x + square.width - width)
+            panel(canvas, Rect(left, y - 44, width, 24), faded(NIGHT, 0.92))
+            canvas.text(chosen.name.upper(), left + width / 2, y - 32, LABEL, INK, CENTRE, width)
+
+    def place_at(self, rect: Rect, x: float, y: float) -> Place | None:
+        def distance(place: Place) -> float:
+            return math.dist(self._on(_square(rect), place.x, place.y), (x, y))
+
+        return min(
+            (place for place in self._places if distance(place) < _CLICK_REACH), key=distance, default=None
+        )
+
+    def _draw_car(self, x: float, y: float, angle: float) -> None:
+        self._canvas.arrow(x, y, 11.5, angle, NIGHT)
+        self._canvas.arrow(x, y, 8, angle, ACCENT)
+
+    def _shares(self, east: float, north: float) -> tuple[float, float]:
+        return (east - self._west) / self._side, (self._north - north) / self._side
+
+    def _on(self, square: Rect, east: float, north: float) -> tuple[float, float]:
+        across, down = self._shares(east, north)
+        return square.x + across * square.width, square.y + down * square.height
+
+    def _paint_land(self, world: World, surfaces: Sequence[Surface]) -> Image.Image:
+        assert world.bounds
+        west, south, east, north = world.bounds
+        steps = (np.arange(_LAND_PIXELS) + 0.5) * self._side / _LAND_PIXELS
+        xs, ys = self._west + steps, self._north - steps[:, None]
+        spots = world.land(xs.clip(west, east), ys.clip(south, north))
+        colours = np.array([surface.colour for surface in surfaces])[spots["surface"]]
+        colours[spots["water_mm"] > 0] = _WATER
+        sunlit = 0.5 + 0.5 * (spots["normal"][..., 1] - spots["normal"][..., 0])  # from the north-west
+        sunlit *= (west <= xs) & (xs <= east) & (south <= ys) & (ys <= north)
+        colours = _SHADOW + colours * sunlit[..., None].clip(0, 1) * 0.85
+        image = Image.fromarray((colours.clip(0, 1) * 255).astype(np.uint8))
+        return image.resize((_PIXELS, _PIXELS), Image.Resampling.BILINEAR)
+
+    def _paint_roads(self, image: Image.Image, world: World, surfaces: Sequence[Surface]) -> None:
+        loose = {surface.name for surface in surfaces if surface.kind != "hard"}
+        size = 2 * _PIXELS  # then halved, to smooth the edges
+        for colour, is_loose in (((214, 178, 124), True), ((232, 234, 236), False)):
+            mask = Image.new("L", (size, size))
+            for ribbon in world.ribbons:
+                if (ribbon.road.surface in loose) == is_loose:
+                    sections = ribbon.sections(np.linspace(0, ribbon.length, int(ribbon.length / 8) + 2))
+                    points = np.stack(self._shares(*sections["position"][:, :2].T), axis=1) * size
+                    width = float(np.mean(sections["left"] + sections["right"])) / self._side * size
+                    ImageDraw.Draw(mask).line(points.ravel().tolist(), 255, max(round(width), 8), "curve")
+            image.paste(colour, mask=mask.reduce(2))
+
+
+def _square(rect: Rect) -> Rect:
+    return Rect(rect.x, rect.y + (rect.height - rect.width) / 2, rect.width, rect.width)

@@ -1,0 +1,76 @@
+"""Messages to the player, and the keys."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bristle.ui.canvas import CENTRE, Canvas, Rect
+from bristle.ui.glyphs import text_width
+from bristle.ui.theme import ACCENT, BAD, BODY, GLASS, INK, LABEL, NIGHT, SMALL, faded
+from bristle.ui.widgets import MARGIN, Hint, hints_width, key_hints, keycap, panel, paragraph, wrap
+
+_MOST_SHOWN, _MOST_LINES = 4, 6
+_FADE = 0.3  # s
+
+
+class _Message(NamedTuple):
+    text: str
+    until: float
+    bad: bool
+
+
+class Messages:
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+        self._now = 0.0
+        self._by_topic: dict[str, _Message] = {}
+
+    def say(self, text: str, topic: str = "", bad: bool = False, seconds: float | None = None) -> None:
+        """Replaces the last message on the same topic. By default it stays long enough to be read."""
+        seconds = seconds or (5 if bad else 1.6) + len(text) / 18
+        self._by_topic[topic or text] = _Message(text, self._now + seconds, bad)
+        if len(self._by_topic) > _MOST_SHOWN:
+            del self._by_topic[min(self._by_topic, key=lambda each: self._by_topic[each].until)]
+
+    def withdraw(self, topic: str) -> None:
+        self._by_topic.pop(topic, None)
+
+    @property
+    def texts(self) -> list[str]:
+        return [message.text for message in self._by_topic.values()]
+
+    def draw(self, elapsed: float, middle: float, room: float) -> None:
+        self._now += elapsed
+        self._by_topic = {topic: each for topic, each in self._by_topic.items() if each.until > self._now}
+        y = MARGIN
+        for text, until, bad in self._by_topic.values():
+            shown, lines = min((until - self._now) / _FADE, 1.0), wrap(text, BODY, room - 40)[:_MOST_LINES]
+            width = max(text_width(line, BODY) for line in lines) + 40
+            rect = Rect(middle - width / 2, y, width, len(lines) * BODY.size * 1.35 + 16)
+            panel(self._canvas, rect, faded(NIGHT, 0.88 * shown))
+            self._canvas.box(
+                (rect.x + 9, y + 11, 3, rect.height - 22), faded(BAD if bad else ACCENT, shown), 2
+            )
+            inside = Rect(rect.x + 22, y + 8, room - 40, rect.height - 15)
+            paragraph(self._canvas, text, inside, BODY, faded(INK, shown))
+            y += rect.height + 6
+
+
+def draw_key_strip(canvas: Canvas, hints: Sequence[Hint], y: float) -> None:
+    width = hints_width(hints)
+    panel(canvas, Rect((canvas.width - width) / 2 - 12, y - 19, width + 24, 38))
+    key_hints(canvas, hints, (canvas.width - width) / 2, y)
+
+
+def draw_key_card(canvas: Canvas, title: str, hints: Sequence[Hint], columns: int, bottom: float) -> None:
+    rows, column_width = -(-len(hints) // columns), 228
+    width, height = columns * column_width + 28, rows * 29 + 56
+    rect = Rect((canvas.width - width) / 2, bottom - height, width, height)
+    panel(canvas, rect, faded(GLASS, 1.2))
+    canvas.text(title.upper(), canvas.width / 2, rect.y + 23, LABEL, ACCENT, CENTRE)
+    for number, (keys, what) in enumerate(hints):
+        left, y = rect.x + 20 + number // rows * column_width, rect.y + 56 + number % rows * 29
+        x = left
+        for key in keys:
+            x = keycap(canvas, key, x, y)
+        x = max(x + 4, left + 56)
+        canvas.text(what, x, y, SMALL, INK, room=left + column_width - x - 6)
