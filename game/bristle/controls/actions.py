@@ -28,6 +28,7 @@ ACTIONS = {
     "reset": Action("Back on the road", ("r",)),
     "rewind": Action("Rewind", ("backspace",)),
     "camera": Action("Camera", ("c",)),
+    "free_camera": Action("Free camera", ("v",)),
     "look_left": Action("Look left", ("z",)),
     "look_right": Action("Look right", ("x",)),
     "look_back": Action("Look back", ("b",)),

@@ -6,9 +6,14 @@ import msgspec
 from msgspec import Meta
 
 from bristle.definitions.base import Name, Share
+from bristle.definitions.car import Assist, Degrees
+from bristle.definitions.tyre import Kilopascals
 
 Gain = Annotated[float, Meta(ge=0, le=2)]
 Position = Annotated[float, Meta(ge=-1, le=1)]
+Source = Annotated[str, Meta(min_length=1, max_length=4096)]  # a name in the lists, or a file's path
+Stiffness = Annotated[float, Meta(ge=0, le=3)]  # against the car's own
+Seat = Annotated[float, Meta(ge=-0.3, le=0.3)]  # m
 Index = Annotated[int, Meta(ge=0, le=1023)]
 
 
@@ -67,7 +72,59 @@ class Sound(Section, frozen=True):
     mute: bool = False
 
 
+class Drive(Section, frozen=True):
+    car: Source = "coupe"
+    track: Source = "valley"
+    place: Name = ""
+    rain_mm_h: Annotated[float, Meta(ge=0, le=200)] = 0.0
+
+
+class AxleTuning(Section, frozen=True):
+    tyres: Source | None = None
+    compound: Index | Name = 0
+    pressure_kpa: Kilopascals | None = None
+    camber_deg: Degrees | None = None
+    toe_in_deg: Degrees | None = None
+    spring: Stiffness = 1.0
+    anti_roll: Stiffness = 1.0
+    power_lock: Share | None = None
+    coast_lock: Share | None = None
+
+
+class Tuning(Section, frozen=True):
+    """One car's set-up in the garage. None is as the car comes."""
+
+    front: AxleTuning = AxleTuning()
+    rear: AxleTuning = AxleTuning()
+    caster_deg: Degrees | None = None
+    brake_bias: Share | None = None  # to the front
+    assists: tuple[Assist, ...] | None = None
+
+
+class Display(Section, frozen=True):
+    quality: Literal["auto", "low", "medium", "high"] = "auto"
+    scale: Annotated[float, Meta(ge=0.4, le=1)] = 1.0  # of the resolution; "auto" chooses its own
+    fullscreen: bool = False
+    units: Literal["km/h", "mph"] = "km/h"
+    hud: bool = True
+    tyre_view: bool = False
+    ghost: bool = True
+    keys_learnt: bool = False  # until then, a start shows the few keys that matter
+
+
+class Camera(Section, frozen=True):
+    name: Literal["chase", "bonnet", "cockpit", "trackside"] = "chase"
+    fov_deg: Annotated[float, Meta(ge=20, le=100)] = 55.0  # in the cockpit, vertical
+    seat_forward: Seat = 0.0
+    seat_up: Seat = 0.0
+    steering_wheel: bool = True
+
+
 class Settings(Section, frozen=True):
+    drive: Drive = Drive()
+    garage: dict[Source, Tuning] = {}  # by car
+    display: Display = Display()
+    camera: Camera = Camera()
     driving: Driving = Driving()
     keys: dict[Name, tuple[Name, ...]] = {}  # by action, where they differ from the defaults
     force: Force = Force()
