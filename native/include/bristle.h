@@ -5,4 +5,4 @@
 #include "bristle/body.h"
 #include "bristle/ground.h"
 #include "bristle/laws.h"
-#include "bristle/sample.h"
+#include "bristle/simulation.h"

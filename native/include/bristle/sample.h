@@ -33,13 +33,14 @@ typedef struct {
     BrLanes water_mm;    // depth on the ground
     BrLanes aquaplaning; // share of the patch lifted, 0 to 1
     BrLanes sinkage;     // m
+    BrLanes drag;        // N of fx and fy that is the push of water and soil, against the wheel's rolling
     BrInts surface;      // index into the simulation's surfaces
 
     float yaw, pitch, roll; // rad
     float vx, vy, vz;       // m/s, body axes
     float speed;            // m/s
     float yaw_rate;         // rad/s
-    float ax, ay, az;       // m/s², body axes, without gravity's pull
+    float ax, ay, az;       // m/s², body axes: zero when parked
     float impact;           // m/s, change of velocity from collisions in this step
     float rpm;
     float engine_load; // share of full torque, after idle control, limiter and assists

@@ -1,0 +1,73 @@
+"""Builds the core's engine, gearbox and wheels."""
+
+import math
+
+from bristle.assemble.lanes import along_curve, from_rpm, in_lanes
+from bristle.core.library import Fields, lib
+from bristle.definitions.car import Car, Differential
+
+DRAG_AT_REST = 0.25  # of the engine's braking torque at its limit
+CLUTCH_MARGIN = 1.5  # over the engine's greatest torque
+SHIFT_UP = 0.96  # of the limit
+LOCKED = 1e6  # N m
+
+
+def engine_fields(car: Car) -> Fields:
+    engine, spans = car.engine, lib.BR_TORQUE_POINTS - 1
+    limit = from_rpm(engine.limit_rpm)
+    return {
+        "torque": [
+            car.transmission.efficiency * along_curve(engine.torque, engine.limit_rpm * point / spans)
+            for point in range(spans + 1)
+        ],
+        "idle": from_rpm(engine.idle_rpm),
+        "limit": limit,
+        "points_per_speed": spans / limit,
+        "inertia": engine.inertia,
+        "inverse_inertia": 1 / engine.inertia,
+        "drag": DRAG_AT_REST * engine.braking_torque,
+        "drag_per_speed": (1 - DRAG_AT_REST) * engine.braking_torque / limit,
+    }
+
+
+def gearbox_fields(car: Car) -> Fields:
+    box, highest = car.transmission, SHIFT_UP * car.engine.limit_rpm
+    return {
+        "ratios": [ratio * box.final_drive for ratio in (-box.reverse, 0, *box.gears)],
+        "gears": len(box.gears),
+        "low_range": box.low_range,
+        "shift_time": box.shift_time,
+        "shift_up": from_rpm(min(box.shift_up_rpm or highest, highest)),
+        "clutch_torque": box.clutch_torque or CLUTCH_MARGIN * max(torque for _, torque in car.engine.torque),
+    }
+
+
+def wheel_fields(car: Car) -> Fields:
+    front_share = car.transmission.front_share
+    axles = ((car.front, front_share), (car.rear, 1 - front_share))
+    lanes = [
+        {
+            "inertia": axle.wheel_inertia,
+            "inverse_inertia": 1 / axle.wheel_inertia,
+            "drive_share": share / 2,
+            "brake": axle.brake_torque,
+            "handbrake": axle.handbrake_torque,
+            "axle": _differential(axle.differential, share),
+            "centre": _differential(car.transmission.centre, 1.0),
+        }
+        for axle, share in axles
+        for _ in "LR"
+    ]
+    mobility = math.fsum(share * share / (2 * axle.wheel_inertia) for axle, share in axles)
+    return dict(in_lanes(lanes), shaft_mobility=mobility, all_wheel_drive=0 < front_share < 1)
+
+
+def _differential(differential: Differential, share: float) -> Fields:
+    """`share` is the part of the gearbox's torque that passes through it."""
+    return {
+        "preload": differential.preload,
+        "power_lock": differential.power_lock * share,
+        "coast_lock": differential.coast_lock * share,
+        "viscous": differential.viscous,
+        "locker": LOCKED * differential.lockable,
+    }

@@ -1,0 +1,135 @@
+"""Builds one lane of the core's tyres: everything but the survey, which needs the rest to be measured."""
+
+import math
+
+from bristle.assemble.lanes import along_curve
+from bristle.core.functions import tan
+from bristle.core.library import STEP_RATE, Fields, lib
+from bristle.definitions.laws import Brush
+from bristle.definitions.tyre import Tyre
+
+AIR_C, ZERO_C, AIR_KPA = 20.0, 273.15, 101.3
+WORKING_CORE = 0.35  # a working carcass is this far from the air's temperature to the surface's best
+CARCASS_OVER_SPRING = (0.87, 0.73)  # stiffness along and across, where no relaxation length is given
+RIM_SHARE = 2 / 3  # of the tyre's radius, where it is not given
+SIDEWALL_TRAVEL = 0.85  # of its height, before the rim bears
+SLOWEST_SPRING = 10e3  # N/m
+
+
+def tyre_fields(tyre: Tyre, side: float, static_load: float, wheel_mass: float, warm: bool) -> Fields:
+    tread, worn = tyre.tread, tyre.wear.grip
+    worn_curve = [(point / (len(worn) - 1), grip) for point, grip in enumerate(worn)]
+    return {
+        "radius": tyre.radius,
+        "width": tyre.width,
+        "rated_load": tyre.rated_load,
+        "side": side,
+        "brush": _brush(tyre),
+        "carcass": _carcass(tyre, wheel_mass),
+        "thermal": _thermal(tyre, static_load, warm),
+        "tread": {
+            "clears_mm": tread.clears_mm,
+            "wet_grip_x": tread.wet_grip_long,
+            "wet_grip_y": tread.wet_grip_lat,
+            "loose_bite": tread.loose_bite,
+            "soil_bite": tread.soil_bite,
+            "wear_rate": tyre.wear.rate,
+            "worn_grip": [
+                along_curve(worn_curve, i / (lib.BR_WEAR_POINTS - 1)) for i in range(lib.BR_WEAR_POINTS)
+            ],
+            "bursts": float(tyre.wear.bursts),
+        },
+    }
+
+
+def spring_rate(tyre: Tyre) -> float:
+    """N/m at the best pressure."""
+    return max(tyre.carcass.spring + tyre.carcass.spring_per_kpa * tyre.pressure.best_kpa, SLOWEST_SPRING)
+
+
+def half_patch(tyre: Tyre, load: float) -> float:
+    return math.sqrt(tyre.radius * load / spring_rate(tyre))
+
+
+def cold_pressure_kpa(tyre: Tyre, static_load: float) -> float:
+    pressure = tyre.pressure
+    if pressure.cold_kpa is not None:
+        return pressure.cold_kpa
+    best = pressure.best_kpa + pressure.best_kpa_per_newton * (static_load - tyre.rated_load)
+    return max((best + AIR_KPA) * (AIR_C + ZERO_C) / (_working_core_c(tyre) + ZERO_C) - AIR_KPA, 10.0)
+
+
+def _working_core_c(tyre: Tyre) -> float:
+    return AIR_C + WORKING_CORE * (tyre.heat.best_c - AIR_C)
+
+
+def _brush(tyre: Tyre) -> Fields:
+    law = tyre.law
+    if not isinstance(law, Brush):
+        return dict.fromkeys(_brush_fields(Brush(), tyre.rated_load), 0.0)
+    return _brush_fields(law, tyre.rated_load)
+
+
+def _brush_fields(law: Brush, rated_load: float) -> Fields:
+    share = law.sliding_friction / law.static_friction
+    # The force peaks where 1 / (3 - 2 × share) of the patch slides.
+    full_over_peak = (3 - 2 * share) * (1 + law.friction_falloff) / (1 + law.stiffness_falloff)
+    return {
+        "friction": law.static_friction * (1 + law.friction_falloff),
+        "sliding_share": share,
+        "full_slip_x": full_over_peak * law.peak_slip_ratio / (1 - law.peak_slip_ratio),
+        "full_slip_y": full_over_peak * tan(math.radians(law.peak_slip_angle_deg)),
+        "friction_falloff": law.friction_falloff / rated_load,
+        "stiffness_falloff": law.stiffness_falloff / rated_load,
+        "camber_thrust": law.camber_thrust,
+    }
+
+
+def _carcass(tyre: Tyre, wheel_mass: float) -> Fields:
+    carcass, rim, spring = tyre.carcass, tyre.rim, spring_rate(tyre)
+    # The wheel bounces on these explicitly, so they are held to what its mass can follow in a step.
+    most_spring, most_damper = 0.5 * wheel_mass * STEP_RATE * STEP_RATE, 0.5 * wheel_mass * STEP_RATE
+    sidewall = max(tyre.radius - (rim.radius or RIM_SHARE * tyre.radius), 0.15 * tyre.radius)
+    return {
+        "stiffness_x": CARCASS_OVER_SPRING[0] * spring,
+        "stiffness_y": CARCASS_OVER_SPRING[1] * spring,
+        "spring": carcass.spring,
+        "spring_per_kpa": carcass.spring_per_kpa,
+        "damper": min(carcass.damper, most_damper),
+        "rolling": carcass.rolling_resistance * spring,
+        "growth": carcass.growth,
+        "rim_gap": SIDEWALL_TRAVEL * sidewall,
+        "rim_spring": min(max(rim.spring, spring), most_spring),
+        "rim_damper": min(rim.damper, most_damper),
+        "most_spring": most_spring,
+    }
+
+
+def _thermal(tyre: Tyre, static_load: float, warm: bool) -> Fields:
+    pressure, heat = tyre.pressure, tyre.heat
+    start_c = (heat.best_c, _working_core_c(tyre)) if heat.start_c is None else (heat.start_c, heat.start_c)
+    return {
+        "best_kpa": pressure.best_kpa,
+        "best_kpa_per_newton": pressure.best_kpa_per_newton,
+        "band_kpa": pressure.band_kpa,
+        "soft_span_kpa": max(pressure.best_kpa - pressure.band_kpa - pressure.soft[0], 1.0),
+        "soft_loss": math.sqrt(1 - pressure.soft[1]),
+        "hard_span_kpa": max(pressure.hard[0] - pressure.best_kpa - pressure.band_kpa, 1.0),
+        "hard_loss": math.sqrt(1 - pressure.hard[1]),
+        "best_c": heat.best_c,
+        "cold_loss_per_k": math.sqrt(1 - heat.cold[1]) / max(heat.best_c - heat.cold[0], 0.1),
+        "hot_loss_per_k": math.sqrt(1 - heat.hot[1]) / max(heat.hot[0] - heat.best_c, 0.1),
+        "compounding": heat.compounding,
+        "least_grip": heat.least_grip,
+        "from_sliding": heat.from_sliding,
+        "from_rolling": heat.from_rolling,
+        "to_road": heat.to_road,
+        "to_still_air": heat.to_still_air,
+        "to_moving_air": heat.to_moving_air,
+        "to_core": heat.to_core,
+        "camber_spread": math.radians(heat.camber_spread_deg),
+        "pressure_spread_kpa": heat.pressure_spread_kpa,
+        "cold_kpa": cold_pressure_kpa(tyre, static_load),
+        "start_surface_c": start_c[0] if warm else AIR_C,
+        "start_core_c": start_c[1] if warm else AIR_C,
+    }

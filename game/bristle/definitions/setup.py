@@ -1,0 +1,23 @@
+"""All that a simulation starts from."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from bristle.definitions.base import Definition
+from bristle.definitions.car import Assist, Car
+from bristle.definitions.surface import Surface
+from bristle.definitions.track import Track
+from bristle.definitions.tyre import TyreSet
+
+RainRate = Annotated[float, Meta(ge=0, le=300)]  # mm/h
+
+
+class Setup(Definition, frozen=True):
+    car: Car
+    tyres: TyreSet
+    track: Track
+    surfaces: Annotated[tuple[Surface, ...], Meta(min_length=1, max_length=64)]
+    rain_mm_h: RainRate
+    assists: tuple[Assist, ...]
+    warm: bool

@@ -1,0 +1,30 @@
+"""Results: a mapping from each channel's name to a numpy array."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Channels(Mapping[str, NDArray[Any]]):
+    """Views into the one array that the core filled, made as they are asked for."""
+
+    __slots__ = ("rows",)
+
+    def __init__(self, rows: NDArray[np.void]) -> None:
+        self.rows = rows
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in (self.rows.dtype.fields or ()):
+            raise KeyError(name)
+        return self.rows[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.rows.dtype.names or ())
+
+    def __len__(self) -> int:
+        return len(self.rows.dtype.names or ())
+
+    def __repr__(self) -> str:
+        return f"<channels of shape {self.rows.shape}: {' '.join(self)}>"

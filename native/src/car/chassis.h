@@ -1,0 +1,50 @@
+// The body under its four tyres, the air and gravity.
+#pragma once
+
+#include "car/corners.h"
+#include "car/suspension.h"
+
+// Speeds the body and wheels up, and returns the body's acceleration without gravity's.
+INLINE Vector push_body(const BrModel *model, BrMotion *motion, const Axes *axes, Vector velocity,
+                        const Corners *corners, Lanes load, const Reaction *reaction, Lanes spinning_torque) {
+    const BrSuspension *suspension = &model->suspension;
+    const BrChassis *chassis = &model->chassis;
+    BrBody *body = &motion->body;
+    Vectors force = added(scaled(corners->floor.normal, load),
+                          added(scaled(corners->forward, reaction->fx + reaction->drag_x),
+                                scaled(corners->left, reaction->fy + reaction->drag_y)));
+
+    // Side force lifts a wheel through its links, which is all that a roll centre is.
+    Lanes lift = force.z + force.y * suspension->scrub;
+    Lanes on_wheel = lift - suspension_force(suspension, &motion->suspension, lift);
+    force.z -= on_wheel + chassis->downforce * (velocity.x * velocity.x);
+    Vector acceleration = resultant(force) * chassis->inverse_mass - velocity * motion->air_drag;
+
+    // Moments are about the whole car's centre of mass, so the wheels' share of its acceleration counts.
+    force.z += suspension->mass * acceleration.z;
+    Vectors moment = crosses(corners->patch, force);
+    moment.y -= spinning_torque;
+    moment.z += reaction->mz;
+    Vector turning =
+        (resultant(moment) - cross(body->spin, body->spin * chassis->inertia)) * model->hull.inverse_inertia;
+
+    Lanes mount = acceleration.z + (turning.x * corners->hub.y - turning.y * corners->hub.x);
+    move_suspension(suspension, &motion->suspension, on_wheel, mount);
+    body->velocity += (to_world(axes, acceleration) - (Vector){0, 0, GRAVITY, 0}) * STEP;
+    // An explicit gyroscopic term would feed a tumble; this takes back at least as much.
+    body->spin = body->spin * (1 - dot(body->spin, body->spin) * (0.5f * STEP * STEP)) + turning * STEP;
+    return acceleration;
+}
+
+INLINE void move_body(BrBody *body) {
+    Vector moved = body->velocity * STEP;
+    EACH_LANE(axis) body->position[axis] += (double)moved[axis];
+    Lanes q = body->orientation, half_turn = body->spin * (0.5f * STEP);
+    Lanes about_x = q.wzyx * (Lanes){1, 1, -1, -1}, about_y = q.zwxy * (Lanes){-1, 1, 1, -1},
+          about_z = q.yxwz * (Lanes){1, -1, 1, -1};
+    // Left alone until it has drifted, so that a parked car's bits stay still.
+    float excess = total(q * q) - 1;
+    if (RARELY(magnitude1(excess) > 1e-6f))
+        q *= 1 - 0.5f * excess;
+    body->orientation = q + (about_x * half_turn.x + about_y * half_turn.y + about_z * half_turn.z);
+}

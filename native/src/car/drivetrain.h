@@ -1,0 +1,89 @@
+// From the engine to the wheels' spin. Clutch, differentials and brakes are friction constraints: each takes
+// the impulse that would stop its slip, up to what it can hold, so none chatters or turns a wheel backwards.
+#pragma once
+
+#include "car/assists.h"
+#include "car/differential.h"
+#include "car/engine.h"
+#include "car/gearbox.h"
+
+typedef struct {
+    Lanes unbraked; // rad/s that each wheel would reach if its tyre's force stayed as it was
+    Lanes brake;    // rad/s that its brake and rolling resistance can take off
+    float engine_torque, engagement;
+    bool anti_locking, cutting_traction;
+} Drive;
+
+// Turns the engine, and returns the torque that leaves the gearbox.
+INLINE float turn_engine(const BrModel *model, BrMotion *motion, const Controls *controls,
+                         const Contact *contact, Lanes spin, Drive *drive) {
+    const BrEngine *engine = &model->engine;
+    BrDrivetrainState *state = &motion->drivetrain;
+    shift(&model->gearbox, state, controls);
+    float ratio = gear_ratio(&model->gearbox, state->gear, controls->low_range);
+    float geared_speed = total(state->spin * model->wheels.drive_share) * ratio;
+
+    float throttle = controls->throttle * (1 - motion->assists.stability_cut), floor = engine->idle;
+    if (model->assists & BR_TC) {
+        float cut = traction_cut(&model->wheels, &motion->assists, &motion->condition, contact, state->spin,
+                                 ratio < 0 ? -1 : 1);
+        drive->cutting_traction = cut * throttle > 0;
+        throttle *= 1 - cut;
+    }
+    if (RARELY(state->shift_left > 0)) { // match the revs to the new gear
+        throttle = state->engine_speed > greater1(geared_speed, 2 * engine->idle) ? 0 : throttle;
+        floor = clamp1(geared_speed, engine->idle, engine->limit);
+    }
+    drive->engine_torque = engine_torque(engine, state, controls, throttle, floor);
+    drive->engagement = state->gear ? clutch_engagement(model, state, controls, geared_speed) : 0;
+
+    float free_speed = state->engine_speed + drive->engine_torque * (STEP * engine->inverse_inertia);
+    float slip = free_speed - total(spin * model->wheels.drive_share) * ratio;
+    float per_slip = (1 / STEP) / (engine->inverse_inertia + ratio * ratio * model->wheels.shaft_mobility);
+    float hold = drive->engagement * model->gearbox.clutch_torque;
+    state->clutch_torque = clamp1(slip * per_slip, -hold, hold);
+    state->engine_speed = free_speed - state->clutch_torque * (STEP * engine->inverse_inertia);
+    return state->clutch_torque * ratio;
+}
+
+// Before the tyre's step: fills in the contact's roll speed and mobility.
+INLINE Drive drive_wheels(const BrModel *model, BrMotion *motion, const Controls *controls,
+                          Contact *contact) {
+    const BrWheels *wheels = &model->wheels;
+    const BrCondition *condition = &motion->condition;
+    BrDrivetrainState *state = &motion->drivetrain;
+    Lanes radius = condition->rolling_radius, per_torque = wheels->inverse_inertia * STEP;
+    Drive drive = {};
+
+    // The clutch and differentials work on the wheels as the last step's tyres and brakes would leave them.
+    Lanes spin = (state->spin - state->braked) - motion->patch.fx * (radius * per_torque);
+    float torque = turn_engine(model, motion, controls, contact, spin, &drive);
+    spin += (wheels->drive_share * per_torque) * torque;
+    drive.unbraked =
+        couple_wheels(wheels, spin, state->gear < 0 ? -torque : torque, controls->lockers) + state->braked;
+
+    Lanes brake = (wheels->brake * controls->brake + motion->assists.stability_brake) * per_torque;
+    if (any(brake > 0) && (model->assists & BR_ABS)) {
+        Lanes floor = abs_floor(condition, &motion->patch, contact);
+        Lanes spare = positive(drive.unbraked * with_sign(1, contact->vx) - floor);
+        Mask easing = (floor > 0) & (spare < brake);
+        drive.anti_locking = any(easing);
+        brake = choose(easing, spare, brake);
+    }
+    drive.brake =
+        brake + (wheels->handbrake * controls->handbrake + contact->load * (condition->rolling * radius)) *
+                    per_torque;
+    contact->roll_speed = (drive.unbraked - within(drive.unbraked, drive.brake)) * radius;
+    contact->mobility = where(magnitude(drive.unbraked) > drive.brake, square(radius) * per_torque);
+    return drive;
+}
+
+// After it: takes the change in the tyre's force, and returns the torque that went into spinning each wheel.
+INLINE Lanes finish_wheels(const BrWheels *wheels, BrDrivetrainState *state, const Drive *drive,
+                           Lanes torque_change) {
+    Lanes unbraked = drive->unbraked - torque_change * (wheels->inverse_inertia * STEP), before = state->spin;
+    state->braked = within(unbraked, drive->brake);
+    state->spin = unbraked - state->braked;
+    state->angle += state->spin * STEP;
+    return (state->spin - before) * (wheels->inertia * (1 / STEP));
+}

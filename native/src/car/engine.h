@@ -1,0 +1,46 @@
+#pragma once
+
+#include "car/controls.h"
+
+static const float IDLE_TIME = 0.1f;               // s in which the idle control makes up an error
+static const float STALLS = 0.35f, CATCHES = 0.5f; // over the idle speed
+static const float STARTER_TIME = 1.0f;            // s that the starter would take to reach the idle speed
+
+INLINE float full_torque(const BrEngine *engine, float speed) {
+    float along = clamp1(speed * engine->points_per_speed, 0, BR_TORQUE_POINTS - 1.001f);
+    int point = (int)along;
+    return engine->torque[point] +
+           (engine->torque[point + 1] - engine->torque[point]) * (along - (float)point);
+}
+
+INLINE float engine_drag(const BrEngine *engine, float speed) {
+    return engine->drag + engine->drag_per_speed * speed;
+}
+
+// N m at the flywheel. `floor` is the speed that the engine holds by itself.
+INLINE float running_torque(const BrEngine *engine, const BrDrivetrainState *state, float throttle,
+                            float floor) {
+    float speed = state->engine_speed, full = full_torque(engine, speed), drag = engine_drag(engine, speed);
+    float holding = lesser1((floor - speed) * engine->inertia * (1 / IDLE_TIME), full);
+    float limited = state->clutch_torque + (engine->limit - speed) * engine->inertia * (0.25f / STEP);
+    return greater1(lesser1(greater1(throttle * (full + drag) - drag, holding), limited), -drag);
+}
+
+// A dead engine's drag can stop it but never turns it backwards.
+INLINE float stalled_torque(const BrEngine *engine, const BrDrivetrainState *state, bool starter) {
+    if (starter)
+        return engine->idle * engine->inertia / STARTER_TIME;
+    float drag = engine_drag(engine, magnitude1(state->engine_speed));
+    return -clamp1(state->engine_speed * engine->inertia / STEP - state->clutch_torque, -drag, drag);
+}
+
+INLINE float engine_torque(const BrEngine *engine, BrDrivetrainState *state, const Controls *controls,
+                           float throttle, float floor) {
+    if (RARELY(state->engine_speed < CATCHES * engine->idle)) {
+        state->stalled |= state->engine_speed < STALLS * engine->idle;
+        if (state->stalled)
+            return stalled_torque(engine, state, controls->starter || !controls->manual_clutch);
+    }
+    state->stalled = false;
+    return running_torque(engine, state, throttle, floor);
+}

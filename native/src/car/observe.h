@@ -1,0 +1,105 @@
+// Writes down a step. Nothing here feeds back into the physics.
+#pragma once
+
+#include "car/corners.h"
+#include "car/drivetrain.h"
+#include "tyre/heat.h"
+
+static const float SLOWEST_SLIP =
+    0.1f; // m/s: below it slip is reported against this speed, so a parked car shows none
+
+INLINE void observe_tyres(BrSample *sample, const BrState *state, const Corners *corners,
+                          const Contact *contact, const Reaction *reaction) {
+    const BrMotion *motion = &state->motion;
+    const BrCondition *condition = &motion->condition;
+    const BrFootprint *patch = &motion->patch;
+    Lanes speed = greater(magnitude(contact->vx), SLOWEST_SLIP);
+    Lanes slip = motion->drivetrain.spin * condition->rolling_radius - contact->vx;
+    sample->fx = reaction->fx + reaction->drag_x;
+    sample->fy = reaction->fy + reaction->drag_y;
+    sample->fz = contact->load;
+    sample->mz = reaction->mz;
+    sample->drag = -reaction->drag_x;
+    sample->grip = condition->friction * contact->load;
+    sample->sliding = sliding_share(patch, contact->load);
+    sample->slip_angle = angle_of(speed, contact->vy);
+    sample->slip_ratio = slip / speed;
+    sample->slip_speed = hypotenuse(slip, contact->vy);
+    sample->spin = motion->drivetrain.spin;
+    sample->spin_angle = motion->drivetrain.angle;
+    sample->steer_angle = motion->suspension.steer_angle;
+    sample->camber = corners->camber;
+    sample->hub_x = corners->hub.x, sample->hub_y = corners->hub.y, sample->hub_z = corners->hub.z;
+    sample->travel = motion->suspension.travel;
+    sample->deflection = corners->deflection;
+    sample->carcass_x = carcass_deflection(patch->fx, patch->arm_x, condition->compliance_x);
+    sample->carcass_y = carcass_deflection(patch->fy, patch->arm_y, condition->compliance_y);
+    sample->patch_length = where(contact->load > 0, 2 * reaction->half_length);
+    sample->surface_temp_c = surface_temperature(&state->heat);
+    sample->inner_temp_c = state->heat.inner_c;
+    sample->middle_temp_c = state->heat.middle_c;
+    sample->outer_temp_c = state->heat.outer_c;
+    sample->core_temp_c = state->heat.core_c;
+    sample->pressure_kpa = condition->pressure_kpa;
+    sample->wear = state->heat.wear;
+    sample->water_mm = condition->water_mm;
+    sample->aquaplaning = condition->aquaplaning;
+    sample->sinkage = patch->sinkage;
+    sample->surface = corners->floor.surface;
+}
+
+INLINE void observe_body(BrSample *sample, const BrState *state, Vector acceleration) {
+    const BrBody *body = &state->motion.body;
+    Axes axes = axes_of(body->orientation);
+    Vector velocity = to_body(&axes, body->velocity);
+    float level = root1(axes.forward.x * axes.forward.x + axes.forward.y * axes.forward.y);
+    Lanes angles = angle_of((Lanes){axes.forward.x, level, axes.up.z, 1},
+                            (Lanes){axes.forward.y, -axes.forward.z, axes.left.z, 0});
+    acceleration -= axes.sky * GRAVITY;
+    sample->t = (double)state->step / BR_STEP_RATE;
+    sample->x = body->position[0], sample->y = body->position[1], sample->z = body->position[2];
+    sample->orientation = body->orientation;
+    sample->yaw = angles.x, sample->pitch = angles.y, sample->roll = angles.z;
+    sample->vx = velocity.x, sample->vy = velocity.y, sample->vz = velocity.z;
+    sample->speed = length(body->velocity);
+    sample->yaw_rate = body->spin.z;
+    sample->ax = acceleration.x, sample->ay = acceleration.y, sample->az = acceleration.z;
+    sample->impact = state->ground.impact;
+    sample->progress = state->ground.progress;
+    sample->lap = state->ground.lap;
+    sample->off_route = state->ground.off_route;
+    sample->rain_mm_h = state->weather.rain_mm_h;
+    sample->wetness = state->weather.wetness;
+    sample->level_water_mm = state->weather.level_mm;
+}
+
+INLINE void observe_drivetrain(BrSample *sample, const BrModel *model, const BrMotion *motion,
+                               const Controls *controls, const Drive *drive) {
+    const BrDrivetrainState *state = &motion->drivetrain;
+    float drag = engine_drag(&model->engine, state->engine_speed);
+    float load =
+        (drive->engine_torque + drag) / (full_torque(&model->engine, state->engine_speed) + drag + 1e-3f);
+    sample->rpm = state->engine_speed * (30 / PI);
+    sample->engine_load = state->stalled ? 0 : clamp1(load, 0, 1);
+    sample->gear = state->gear;
+    sample->steer = controls->steer, sample->throttle = controls->throttle;
+    sample->brake = controls->brake, sample->handbrake = controls->handbrake;
+    sample->clutch = controls->manual_clutch ? controls->clutch : 1 - root1(drive->engagement);
+    sample->abs_active = drive->anti_locking;
+    sample->tc_active = drive->cutting_traction;
+    sample->esc_active = motion->assists.stability_cut > 0;
+    sample->low_range = controls->low_range && model->gearbox.low_range > 1;
+    sample->lockers = controls->lockers && any(model->wheels.axle.locker + model->wheels.centre.locker > 0);
+    sample->stalled = state->stalled;
+    sample->limiter = state->engine_speed > 0.995f * model->engine.limit;
+}
+
+INLINE void observe(BrSample *sample, const BrSimulation *sim, const Controls *controls,
+                    const Corners *corners, const Contact *contact, const Drive *drive,
+                    const Reaction *reaction, Vector acceleration) {
+    const BrModel *model = sim->model;
+    observe_body(sample, sim->state, acceleration);
+    observe_tyres(sample, sim->state, corners, contact, reaction);
+    observe_drivetrain(sample, model, &sim->state->motion, controls, drive);
+    sample->steering_torque = rim_torque(&model->steering, sample, model->tyres.side, corners->steer_sine);
+}

@@ -1,0 +1,59 @@
+// Brings the ground's surface, water and soil to the tyres.
+#pragma once
+
+#include "car/corners.h"
+#include "soil/ruts.h"
+#include "tyre/condition.h"
+#include "weather/weather.h"
+
+static const float RUT_AHEAD = 0.4f; // m: just clear of the cell that the wheel itself is pressing
+static const float RUT_SIDE = 0.25f; // m
+static const float RUT_WALL = 0.5f;  // of the slope across a rut's wall that pushes the wheel back in
+
+INLINE void condition_tyres(const BrModel *model, BrState *state, const Floor *floor,
+                            const Contact *contact) {
+    BrMotion *motion = &state->motion;
+    Lanes speed = hypotenuse(contact->vx, contact->vy);
+    if (footing_unsettled(&motion->footing, floor->surface))
+        footing_step(&motion->footing, model->surfaces, floor->surface,
+                     choose(contact->load > 0, speed * STEP, CROSSING));
+    Surroundings at = {
+        .load = contact->load,
+        .speed = speed,
+        .spin = motion->drivetrain.spin,
+        .pressure_kpa = air_pressure(&model->tyres, &state->heat),
+        .film = state->weather.wetness,
+        // Rain soaks into loose ground rather than standing on it.
+        .water_mm = floor->water_mm + rain_depth_mm(&state->weather, floor->pooling) *
+                                          (1 - motion->footing.figures[BR_YIELDING]),
+        .soil_depth = floor->soil_depth,
+    };
+    update_condition(&model->tyres, &motion->condition, &state->heat, &motion->footing, model->surfaces, &at);
+    motion->on_soil = any((motion->condition.settled_sinkage > 0) | (motion->patch.sinkage > 0));
+}
+
+// Each wheel meets the ruts ahead of it, sinks, and leaves its own.
+INLINE void work_soil(const BrModel *model, BrState *state, const Axes *axes, const Corners *corners,
+                      const Contact *contact, Reaction *reaction) {
+    BrMotion *motion = &state->motion;
+    const double *origin = motion->body.position;
+    Vectors at = all_to_world(axes, corners->patch),
+            left = scaled(all_to_world(axes, corners->left), RUT_SIDE);
+    Vectors ahead =
+        added(at, scaled(all_to_world(axes, corners->forward), RUT_AHEAD * motion->patch.heading));
+    Mask in_soil = motion->condition.settled_sinkage > 0;
+    Lanes rut = 0, wall = 0;
+    EACH_LANE(lane) {
+        if (!in_soil[lane])
+            continue;
+        float x = ahead.x[lane], y = ahead.y[lane];
+        rut[lane] = rut_depth(state, cell_at(origin, x, y));
+        wall[lane] = rut_depth(state, cell_at(origin, x + left.x[lane], y + left.y[lane])) -
+                     rut_depth(state, cell_at(origin, x - left.x[lane], y - left.y[lane]));
+        press_rut(state, cell_at(origin, at.x[lane], at.y[lane]), motion->patch.sinkage[lane]);
+    }
+    soil_step(&model->tyres, &motion->patch, &motion->condition, contact, rut, corners->floor.soil_depth,
+              reaction, STEP);
+    reaction->drag_y +=
+        wall * (RUT_WALL / (2 * RUT_SIDE)) * contact->load * lesser(magnitude(contact->vx), 1);
+}

@@ -1,0 +1,109 @@
+// Works out how the tyre behaves for now, so that each step only has to multiply.
+#pragma once
+
+#include "tyre/footing.h"
+#include "tyre/heat.h"
+#include "tyre/soil.h"
+#include "tyre/tyre.h"
+#include "tyre/water.h"
+
+static const float FILE_REACH = 1.1f; // a file tyre's bristle is clamped this far past its peak
+static const float BURST_SPRING = 10e3f, BURST_GRIP = 0.5f;
+static const float GROUND_LIMIT = 0.95f; // no ground holds a tyre better than this much of its dry grip
+
+typedef struct {
+    Lanes load, speed, spin;
+    Lanes pressure_kpa;
+    Lanes film, water_mm;
+    Lanes soil_depth;
+} Surroundings;
+
+INLINE Lanes by_load(const BrByLoad *figure, Lanes over_rated) {
+    Lanes lighter = saturate((1 - over_rated) * (1 / 0.75f)),
+          heavier = saturate((over_rated - 1) * (1 / 1.5f));
+    return figure->rated + (figure->light - figure->rated) * lighter +
+           (figure->heavy - figure->rated) * heavier;
+}
+
+// Less air makes the carcass softer every way, and the patch longer. Returns that softening.
+INLINE Lanes inflate_carcass(const BrTyres *tyres, BrCondition *condition, const Surroundings *at,
+                             Mask burst) {
+    const BrCarcass *carcass = &tyres->carcass;
+    Lanes spring = clamp(carcass->spring + carcass->spring_per_kpa * at->pressure_kpa, BURST_SPRING,
+                         carcass->most_spring);
+    Lanes best_spring = clamp(carcass->spring + carcass->spring_per_kpa * tyres->thermal.best_kpa,
+                              BURST_SPRING, carcass->most_spring);
+    Lanes per_spring = 1 / spring, softening = best_spring * per_spring;
+    Lanes deflection = lesser(at->load * per_spring, carcass->rim_gap);
+    condition->pressure_kpa = at->pressure_kpa;
+    condition->spring = choose(burst, BURST_SPRING, spring);
+    condition->compliance_x = softening / (carcass->stiffness_x * carcass_stiffening(STEP));
+    condition->compliance_y = softening / (carcass->stiffness_y * carcass_stiffening(STEP));
+    condition->patch_per_load = tyres->radius * per_spring;
+    condition->radius = tyres->radius + lesser(carcass->growth * magnitude(at->spin), 0.1f * tyres->radius);
+    condition->rolling_radius = condition->radius - deflection * (1 / 3.0f);
+    condition->rolling = carcass->rolling * per_spring;
+    return softening;
+}
+
+INLINE void use_ground_law(const BrTyres *tyres, BrCondition *condition, const BrFooting *footing,
+                           const BrSurface *surfaces, const Surroundings *at, Lanes dry_friction) {
+    const BrLanes *figures = footing->figures;
+    Lanes load = greater(at->load, 1), area = patch_area(load, at->pressure_kpa), share = condition->yielding;
+    Lanes strength =
+        figures[BR_LOOSE_FRICTION] * tyres->tread.loose_bite +
+        (figures[BR_SOIL_FRICTION] + figures[BR_COHESION] * area / load) * tyres->tread.soil_bite;
+    Lanes water = grip_in_water(condition, figures[BR_WET_GRIP]);
+    condition->ground_friction = lesser(strength, GROUND_LIMIT * dry_friction * share) * water;
+    condition->per_shear = 1 / figures[BR_SHEAR];
+    condition->settled_sinkage =
+        settled_sinkage(tyres, surfaces, footing->surface, at->load / area, at->soil_depth);
+
+    Lanes shear_per_slip = half_patch(condition, at->load) * condition->per_shear;
+    condition->grip_x *= 1 - share, condition->grip_y *= 1 - share;
+    condition->friction = condition->friction * (1 - share) + condition->ground_friction;
+    condition->stiffness_x =
+        condition->stiffness_x * (1 - share) + condition->ground_friction * shear_per_slip;
+    condition->stiffness_y =
+        condition->stiffness_y * (1 - share) + condition->ground_friction * shear_per_slip;
+    condition->per_reach_x = mix(condition->per_reach_x, shear_per_slip * (1 / FULL_SHEAR), share);
+    condition->per_reach_y = mix(condition->per_reach_y, shear_per_slip * (1 / FULL_SHEAR), share);
+    condition->peak_x = mix(condition->peak_x, PEAK_SHEAR / shear_per_slip, share);
+    condition->peak_y = mix(condition->peak_y, PEAK_SHEAR / shear_per_slip, share);
+}
+
+INLINE void update_condition(const BrTyres *tyres, BrCondition *condition, const BrTyreHeat *heat,
+                             const BrFooting *footing, const BrSurface *surfaces, const Surroundings *at) {
+    const BrLanes *figures = footing->figures;
+    const BrSurvey *survey = &tyres->survey;
+    Mask burst = is_burst(tyres, heat), from_file = tyres->laws.kind != 0;
+    Lanes softening = inflate_carcass(tyres, condition, at, burst), over_rated = at->load / tyres->rated_load;
+    condition->rolling += figures[BR_ROLLING];
+
+    meet_water(tyres, condition, heat->wear, at->film, at->water_mm, at->speed);
+    Lanes grip = thermal_grip(tyres, surface_temperature(heat), at->pressure_kpa, at->load) *
+                 worn_grip(&tyres->tread, heat->wear) * choose(burst, BURST_GRIP, 1) * figures[BR_HARD_GRIP];
+    condition->grip_x = grip * grip_in_water(condition, figures[BR_WET_GRIP] * tyres->tread.wet_grip_x);
+    condition->grip_y = grip * grip_in_water(condition, figures[BR_WET_GRIP] * tyres->tread.wet_grip_y);
+
+    // A soft tyre peaks later. A file's curves say nothing of that, and are left as they are.
+    Lanes slip_scale = figures[BR_SLIP_SCALE] * choose(from_file, 1, 0.7f + 0.3f * lesser(softening, 3));
+    Lanes dry_friction = by_load(&survey->friction, over_rated);
+    condition->per_slip_scale = 1 / slip_scale;
+    condition->friction = dry_friction * condition->grip_y;
+    condition->stiffness_x =
+        by_load(&survey->stiffness_x, over_rated) * condition->grip_x * condition->per_slip_scale;
+    condition->stiffness_y =
+        by_load(&survey->stiffness_y, over_rated) * condition->grip_y * condition->per_slip_scale;
+    condition->peak_x = by_load(&survey->peak_x, over_rated) * slip_scale;
+    condition->peak_y = by_load(&survey->peak_y, over_rated) * slip_scale;
+    condition->per_reach_x =
+        1 / choose(from_file, FILE_REACH * condition->peak_x, tyres->brush.full_slip_x * slip_scale);
+    condition->per_reach_y =
+        1 / choose(from_file, FILE_REACH * condition->peak_y, tyres->brush.full_slip_y * slip_scale);
+
+    condition->yielding = figures[BR_YIELDING];
+    condition->ground_friction = condition->settled_sinkage = 0;
+    if (any(condition->yielding > 0))
+        use_ground_law(tyres, condition, footing, surfaces, at, dry_friction);
+}

@@ -1,0 +1,118 @@
+// One step of the tyre: a bristle in series with the carcass, driven by slip velocity.
+//
+//     a dζ/dt + |roll speed| ζ = slip velocity - carcass deflection rate,    F = law(ζ)
+//
+// Nothing divides by speed, so the same bristle is a slip at speed and a spring at rest. The step is backward
+// Euler on bristle, carcass and wheel spin, linearised about the last force. It solves for the change of ζ,
+// so at rest nothing rounds and nothing creeps, and a long enough step lands on the steady state.
+#pragma once
+
+#include "tyre/brush.h"
+#include "tyre/carcass.h"
+#include "tyre/file_slip.h"
+#include "tyre/ground_law.h"
+
+static const float LEAST_PATCH = 0.01f;   // m, half its length
+static const float LEAST_SLOPE = 0.3f;    // of the law, as the solver takes it, over its slope at no slip
+static const float GROUND_REBOUND = 0.1f; // sheared ground gives back only this much of its displacement
+static const float FULL_TWIST = 0.08f;    // rad at which a parked patch slips round
+static const float TWIST_ARM = 0.5f;      // the mean radius of its friction, over half its length
+static const float TWIST_TIME = 0.02f;    // s: rubber's damping of that twist
+
+INLINE Lanes half_patch(const BrCondition *condition, Lanes load) {
+    return root(condition->patch_per_load * load + LEAST_PATCH * LEAST_PATCH);
+}
+
+INLINE Bristle deflect_bristle(const BrTyres *tyres, BrFootprint *patch, const BrCondition *condition,
+                               const Contact *contact, Lanes reach_shrink, float dt) {
+    Lanes load = contact->load, half_length = half_patch(condition, load);
+    Lanes rolled = magnitude(contact->roll_speed) * dt;
+    Lanes give_x = (patch->unit_x * load - patch->fx + arms_shed(patch->arm_x, dt)) * condition->compliance_x;
+    Lanes give_y = (patch->unit_y * load - patch->fy + arms_shed(patch->arm_y, dt)) * condition->compliance_y;
+    Lanes lean = tyres->brush.camber_thrust * contact->camber;
+    Lanes push_x = ((contact->roll_speed - contact->vx) * dt - give_x) - rolled * patch->bristle_x;
+    Lanes push_y = (-contact->vy * dt - give_y) - rolled * (patch->bristle_y + lean);
+
+    Lanes slope = load * greater(1 - patch->usage, LEAST_SLOPE);
+    Lanes span_x =
+        half_length + slope * (condition->stiffness_x * (condition->compliance_x + contact->mobility * dt));
+    Lanes span_y = half_length + slope * (condition->stiffness_y * condition->compliance_y);
+    span_y =
+        choose(patch->usage >= 1, span_x, span_y); // or a sliding bristle would not line up with the slip
+    if (any(condition->yielding > 0)) {
+        Lanes plastic = half_length * condition->yielding * (1 - GROUND_REBOUND);
+        span_x -= where(push_x * patch->bristle_x < 0, plastic);
+        span_y -= where(push_y * patch->bristle_y < 0, plastic);
+    }
+
+    Bristle bristle = {.half_length = half_length};
+    bristle.x = patch->bristle_x + push_x / (span_x + rolled);
+    bristle.y = patch->bristle_y + push_y / (span_y + rolled);
+    bristle.used_x = bristle.x * (condition->per_reach_x * reach_shrink);
+    bristle.used_y = bristle.y * (condition->per_reach_y * reach_shrink);
+    bristle.per_length = 1 / root(square(bristle.x) + (square(bristle.y) + 1e-20f));
+    Lanes usage = hypotenuse(bristle.used_x, bristle.used_y),
+          clamped = where(load > 0, 1 / greater(usage, 1));
+    patch->usage = bristle.usage = lesser(usage, 1);
+    patch->bristle_x = bristle.x * clamped;
+    patch->bristle_y = bristle.y * clamped;
+    return bristle;
+}
+
+// Torque over load from steering a patch that hardly rolls. Rolling or sliding renews it and the twist is
+// gone.
+INLINE Lanes twist_patch(BrFootprint *patch, const BrCondition *condition, const Contact *contact,
+                         Lanes half_length, float dt) {
+    Lanes per_length = 1 / half_length, rate = contact->turn_rate * (1 / FULL_TWIST);
+    Lanes renewed = (magnitude(contact->roll_speed) + magnitude(contact->vx)) * dt * per_length;
+    Lanes kept = 1 / (1 + renewed);
+    patch->twist = within((patch->twist + rate * dt) * kept, 1);
+    patch->heading = within(patch->heading + contact->vx * dt * per_length, 1);
+    Lanes hold = condition->friction * half_length * (1 - patch->usage);
+    return within(patch->twist + rate * TWIST_TIME * square(kept), 1) * hold * -TWIST_ARM;
+}
+
+INLINE Reaction tyre_step(const BrTyres *tyres, BrFootprint *patch, const BrCondition *condition,
+                          const Contact *contact, float dt) {
+    const BrBrush *brush = &tyres->brush;
+    Lanes load = contact->load;
+    Lanes friction_loss = 1 + brush->friction_falloff * load;
+    Lanes reach_shrink = friction_loss / (1 + brush->stiffness_falloff * load);
+    Bristle bristle = deflect_bristle(tyres, patch, condition, contact, reach_shrink, dt);
+    Lanes twist = twist_patch(patch, condition, contact, bristle.half_length, dt);
+
+    Force law = brush_law(brush, &bristle, brush->friction / friction_loss, contact->camber);
+    law.mz *= patch->heading;
+    Mask from_file = tyres->laws.kind != 0;
+    if (any(from_file)) {
+        Force file = law_from_file(tyres, patch, condition, contact, bristle.half_length, dt);
+        law = (Force){choose(from_file, file.fx, law.fx), choose(from_file, file.fy, law.fy),
+                      choose(from_file, file.mz, law.mz)};
+    }
+    law = (Force){law.fx * condition->grip_x, law.fy * condition->grip_y, law.mz * condition->grip_y};
+    if (any(condition->yielding > 0)) {
+        Force ground = ground_law(condition, &bristle);
+        law = (Force){law.fx + ground.fx, law.fy + ground.fy, law.mz + ground.mz * patch->heading};
+    }
+
+    Reaction reaction = {
+        .fx = law.fx * load,
+        .fy = law.fy * load,
+        .mz = (law.mz + twist) * load,
+        .drag_x = -lesser(condition->water_drag, load * 0.1f) * contact->vx * magnitude(contact->vx),
+        .half_length = bristle.half_length,
+    };
+    carcass_take(patch->arm_x, reaction.fx - patch->fx, dt);
+    carcass_take(patch->arm_y, reaction.fy - patch->fy, dt);
+    patch->fx = reaction.fx, patch->fy = reaction.fy;
+    patch->unit_x = law.fx, patch->unit_y = law.fy;
+    return reaction;
+}
+
+// Often enough that nothing decays as far as the denormals.
+INLINE void flush_patch(BrFootprint *patch) {
+    patch->bristle_x = flushed(patch->bristle_x), patch->bristle_y = flushed(patch->bristle_y);
+    patch->twist = flushed(patch->twist);
+    for (int arm = 0; arm < 2; arm++)
+        patch->arm_x[arm] = flushed(patch->arm_x[arm]), patch->arm_y[arm] = flushed(patch->arm_y[arm]);
+}
