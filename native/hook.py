@@ -19,7 +19,7 @@ class CoreHook(BuildHookInterface):  # type: ignore[misc]
         toolchain["compile_core"](library, "-shared")
         ffi = cffi.FFI()
         ffi.cdef(toolchain["declarations"]())
-        ffi.set_source("bristle_native", None)  # type: ignore[arg-type]
+        ffi.set_source("bristle_native", None)
         ffi.emit_python_code(str(module))
 
         # Outside the source tree, because uv reuses a cached editable wheel after `git clean`.

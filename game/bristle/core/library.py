@@ -33,4 +33,5 @@ def dtype_of(c_type: Any) -> np.dtype[Any]:
         return np.dtype(
             {"names": names, "formats": formats, "offsets": offsets, "itemsize": ffi.sizeof(c_type)}
         )
-    return np.dtype(_SCALARS.get(c_type.cname, c_type.cname.removesuffix("_t")))
+    name: str = _SCALARS.get(c_type.cname, c_type.cname.removesuffix("_t"))
+    return np.dtype(name)

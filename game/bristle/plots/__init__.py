@@ -1,0 +1,1 @@
+"""Sheets of plots. The only place that loads matplotlib."""

@@ -1,0 +1,52 @@
+"""One look for every sheet."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
+
+from bristle.definitions.base import InputError, printable
+
+COLOURS = ("#d1402a", "#1f6fb2", "#e39b16", "#2f9463", "#8256ad", "#56626e", "#c4569a", "#17a0ad")
+INK, FAINT, PAPER = "#22272d", "#dcdfe3", "#fcfbf9"
+PANEL_INCHES = (4.4, 3.3)
+
+
+@contextmanager
+def sheet(path: Path, title: str, rows: int, columns: int) -> Iterator[list[Axes]]:
+    """Gives the panels, row by row, and saves them in the format that the path's ending names."""
+    if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
+        raise InputError(f"{path}: end a plot's name in .png, .svg or .pdf")
+    with matplotlib.rc_context(
+        {
+            "text.parse_math": False,  # names come from users' files
+            "font.size": 9,
+            "figure.facecolor": PAPER,
+            "axes.facecolor": PAPER,
+            "axes.edgecolor": INK,
+            "axes.grid": True,
+            "axes.axisbelow": True,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.titlelocation": "left",
+            "axes.titleweight": "bold",
+            "axes.titlesize": 10,
+            "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+            "grid.color": FAINT,
+            "legend.frameon": False,
+            "legend.fontsize": 8,
+            "lines.linewidth": 1.7,
+        }
+    ):
+        figure = Figure((columns * PANEL_INCHES[0], rows * PANEL_INCHES[1] + 0.5), layout="constrained")
+        figure.suptitle(printable(title), x=0.008, ha="left", size=15, weight="bold", color=INK)
+        yield list(figure.subplots(rows, columns, squeeze=False).flat)
+        figure.savefig(path, dpi=110)
+
+
+def label(panel: Axes, title: str, x: str, y: str) -> None:
+    panel.set(title=title, xlabel=x, ylabel=y)
