@@ -6,7 +6,7 @@ Angles are clockwise from straight up.
 
 import math
 import struct
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -73,7 +73,7 @@ class Canvas:
             self._node.set_instance_count(len(shapes) // _SHAPE.size)
         (self._node.show if shapes else self._node.hide)()
 
-    def keep(self, name: str, state: Hashable, draw: Callable[[], None]) -> None:
+    def keep(self, name: str, state: object, draw: Callable[[], None]) -> None:
         """Draws what `draw` drew last time, unless `state` has changed since."""
         kept = self._kept.get(name)
         if kept and kept[0] == state:
@@ -160,7 +160,7 @@ class Canvas:
         self._atlas = Atlas(self.pixels_per_unit)
         self._node.set_shader_input("glyphs", self._atlas.texture)
         self._lettering = lru_cache(1024)(self._lay_out)
-        self._kept: dict[str, tuple[Hashable, bytes]] = {}
+        self._kept: dict[str, tuple[object, bytes]] = {}
 
     def _lay_out(
         self, text: str, x: float, y: float, style: Type, colour: Colour, align: float, room: float

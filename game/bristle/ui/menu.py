@@ -50,6 +50,12 @@ class Menu:
         self._dragged: int | None = None
         self._show(0)
 
+    @property
+    def free_span(self) -> tuple[float, float]:
+        """The middle and the width of the room beside the rows."""
+        rect = self._aside_rect()
+        return rect.x + rect.width / 2, rect.width
+
     def open_page(self, *titles: str) -> None:
         """Goes to a section, then through the buttons with these labels."""
         self._show([_title(section) for section in self._sections].index(titles[0]))

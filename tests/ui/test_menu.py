@@ -1,0 +1,73 @@
+from functools import partial
+
+import pytest
+
+from bristle.ui.menu import Menu
+from bristle.ui.rows import Button, Choice, Heading, Page, Slider, Toggle
+
+FIRST_ROW, ROW = 130, 36
+
+
+@pytest.fixture
+def values():
+    return {"on": False, "level": 5, "kind": "a", "resumed": False, "picked": None, "closed": False}
+
+
+@pytest.fixture
+def menu(canvas, values):
+    def setter(name):
+        return partial(values.__setitem__, name)
+
+    def rows():
+        return [
+            Heading("Things"),
+            Toggle("On", values["on"], setter("on")),
+            Slider("Level", values["level"], (0, 10, 1), setter("level")),
+            Choice("Kind", values["kind"], {kind: kind for kind in "abc"}, setter("kind")),
+            Button("More", lambda: Page("More", lambda: many, closed=partial(setter("closed"), True))),
+        ]
+
+    many = [Button(str(number), partial(setter("picked"), number)) for number in range(100)]
+    resume = partial(setter("resumed"), True)
+    return Menu(canvas, [Button("Resume", resume), Page("Page", rows), Page("Empty", list)], resume)
+
+
+def moves(menu, text):
+    for move in text.split():
+        menu.move(move)
+        menu.draw()
+
+
+def test_keys_change_each_kind_of_row_and_pass_over_headings(menu, values):
+    moves(menu, "down right accept down" + " right" * 9 + " down left")
+    assert (values["on"], values["level"], values["kind"]) == (True, 10, "c")
+
+
+def test_back_leaves_one_level_at_a_time(menu, values):
+    menu.open_page("Page", "More")
+    moves(menu, "back back")
+    assert values["closed"] and not values["resumed"]
+    moves(menu, "back")
+    assert values["resumed"]
+
+
+def test_an_empty_page_takes_any_key(menu, values):
+    moves(menu, "up accept down accept right left back")
+    assert values["resumed"]
+
+
+def test_the_mouse_picks_a_section_clicks_and_drags(menu, values):
+    menu.press(100, 180)
+    menu.press(400, FIRST_ROW + ROW)
+    menu.press(500, FIRST_ROW + 2 * ROW)
+    menu.point(1200, 600)
+    menu.release()
+    menu.point(480, FIRST_ROW + 2 * ROW)
+    assert (values["on"], values["level"]) == (True, 10)
+
+
+def test_the_mouse_finds_the_row_that_has_scrolled_under_it(menu, values):
+    menu.open_page("Page", "More")
+    moves(menu, "up")
+    menu.press(400, FIRST_ROW + 12 * ROW)
+    assert values["picked"] == 99
