@@ -27,6 +27,7 @@ app = App(
 app.default(drive)
 app.command(drive)
 app.command("bristle.cli.list:list_all", name="list", help="List cars, tyres, tracks and recordings.")
+app.command("bristle.cli.wheel:wheel", name="wheel", help="Set up and test wheel, pedals and force feedback.")
 
 tyre = App(name="tyre", help="Look at a tyre, plot it, or convert it.")
 app.command(tyre)

@@ -1,52 +1,246 @@
-"""Keys and devices as one."""
+"""Keys and devices as one: what the player is doing, and the force that goes back.
 
-from collections import deque
+`poll` and `feel` are for the physics thread, and never wait. The rest is for the main thread.
+"""
+
+import time
 from typing import Any, Literal
 
-from bristle.controls.actions import ANYWHERE, MENU_ACTIONS
+import msgspec
+
+from bristle.controls.actions import ALL_ACTIONS, ANYWHERE, MENU_ACTIONS
+from bristle.controls.devices import Devices
+from bristle.controls.gears import GearLever
 from bristle.controls.keys import Keyboard
+from bristle.controls.messages import Device, Feel, Orders
+from bristle.controls.notices import Notices
+from bristle.controls.setup import Setup
+from bristle.controls.steering import Steering
 from bristle.definitions.car import Car
 from bristle.definitions.driver_input import DriverInput
 from bristle.formats.settings import SettingsFile
+
+Mode = Literal["driving", "watching", "menu"]  # watching: the autopilot, a replay or a rewind
+REPEAT_DELAY, REPEAT_PERIOD = 0.4, 0.09  # s
+PICTURE_FROZEN = 1.0  # s without a frame: the player can then neither see the road nor cut the force
+CRASH = 0.3  # m/s lost in one step
+GAIN_STEP = 0.05
 
 
 class Inputs:
     def __init__(self, settings: SettingsFile, devices: bool = True) -> None:
         self.keyboard = Keyboard(settings)
-        self.mode: Literal["driving", "watching", "menu"] = "watching"
-        self.notices: deque[str] = deque(maxlen=20)
-        self.force_meter: tuple[float, bool] | None = None
+        self.devices = Devices(devices)
+        self.notices = Notices()
+        self.setup: Setup | None = None  # while there is one, it takes the menu's keys and buttons
+        self.force_cut = False
         self._settings = settings
+        self._mode: Mode = "watching"
+        self._car: Car | None = None
+        self._lever, self._steering = GearLever(), Steering()
+        self._low_range = self._lockers = False
+        self._restarts = self._crashes = self._feels = 0
+        self._starts = self._press_serial = self._runaways = 0
+        self._repeat: tuple[str, float] | None = None
+        self._frame_at = time.perf_counter()
+
+    @property
+    def mode(self) -> Mode:
+        return self._mode
+
+    @mode.setter
+    def mode(self, mode: Mode) -> None:
+        self._mode = mode
+        self._send_orders()
+
+    @property
+    def force_meter(self) -> tuple[float, bool] | None:
+        """The share of the allowed force, and whether it clips. None unless a wheel with force steers."""
+        return self.devices.report.meter
+
+    @property
+    def gain(self) -> float:
+        force = self._settings.value.force
+        return force.car_gain.get(self._car.name, force.gain) if self._car else force.gain
 
     def set_car(self, car: Car) -> None:
-        self._car = car
+        if self._car is None or car.name != self._car.name:
+            self._low_range = self._lockers = False
+        self._car, self._lever.top = car, len(car.transmission.gears)
+        self.restart()
 
     def restart(self) -> None:
-        """After a jump."""
+        """After a reset, jump or rewind: the force ramps in afresh, and the lever takes the car's gear."""
+        self._restarts += 1
+        self._lever.let_go()
+        self._send_orders()
 
     def pressed(self) -> list[str]:
-        actions: list[str] = []
-        while self.keyboard.presses:
-            struck = self.keyboard.presses.popleft()
-            for_menus = struck & MENU_ACTIONS.keys()
-            actions += (for_menus or struck & ANYWHERE) if self.mode == "menu" else struck - for_menus
+        """The actions since the last call that are the game's to carry out. Call it every frame."""
+        self._frame_at = now = time.perf_counter()
+        self.devices.supervise()
+        self.notices.follow(self.devices, self._settings.value.devices)
+        keys = [self.keyboard.presses.popleft() for _ in range(len(self.keyboard.presses))]
+        buttons = self._device_presses()
+        if not self.keyboard.focused or (self.setup and self.setup.listening):
+            buttons = []
+        actions = [action for struck in keys + buttons for action in self._meant(struck)]
+        actions = [action for action in self._with_repeats(actions, now) if not self._carry_out(action)]
+        if self.setup:
+            self.setup.update(self.devices.report)
+            if self.setup.done:
+                self.notices.append(self.setup.prompt)
+                self.setup = None
+        self._send_orders()
         return actions
 
     def held(self, action: str) -> bool:
-        return action in self.keyboard.held
+        return self._values(self._listening()).get(action, 0) > 0.5
 
     def poll(self) -> DriverInput:
-        held = self.keyboard.held
+        driving, devices, keys = self._settings.value.driving, self._listening(), self.keyboard.held
+        values = self._values(devices)
+        steering_by, steer = self._steering.choose(values.get("left", 0) - values.get("right", 0), devices)
+        clutch = values.get("clutch", 0.0)
+        automatic_clutch = driving.auto_clutch or driving.gearbox == "automatic"
+        on_off = "throttle" in keys or "brake" in keys
         return DriverInput(
-            steer=float(("left" in held) - ("right" in held)),
-            throttle=float("throttle" in held),
-            brake=float("brake" in held),
-            handbrake=float("handbrake" in held),
-            aid_strength=self._settings.value.driving.steering_aid,
+            steering_by=steering_by,
+            steer=steer,
+            throttle=values.get("throttle", 0.0),
+            brake=values.get("brake", 0.0),
+            handbrake=values.get("handbrake", 0.0),
+            clutch=None if automatic_clutch and clutch < 0.1 else clutch,
+            ramp_pedals=on_off or (steering_by == "keys" and not values.keys() & {"throttle", "brake"}),
+            gear=self._lever.gear(driving.gearbox, values),
+            aid_strength=driving.steering_aid,
+            starter="starter" in values,
+            low_range=self._low_range,
+            lockers=self._lockers,
         )
 
     def feel(self, samples: Any) -> None:
-        """The steps just driven."""
+        """Takes the steps just driven."""
+        if not len(samples):
+            return
+        last = samples[-1]
+        self._lever.follow(int(last["gear"]), float(last["t"]), self._settings.value.driving.gearbox)
+        if not self._steering.device or time.perf_counter() - self._frame_at > PICTURE_FROZEN:
+            return
+        self._feels += 1
+        impact = max(samples["impact"].tolist())
+        self._crashes += impact > CRASH
+        rumble = _rumble(last, impact) if self._steering.by == "pad" else (0.0, 0.0)
+        torque, speed = float(last["steering_torque"]), float(last["speed"])
+        self.devices.feel(Feel(self._feels, self._steering.device, torque, speed, self._crashes, rumble))
 
     def close(self) -> None:
+        self.devices.close()
         self._settings.flush()
+
+    def _listening(self) -> list[Device]:
+        devices = self.devices.report.devices
+        return [] if self.devices.silent else devices
+
+    def _values(self, devices: list[Device]) -> dict[str, float]:
+        values = dict.fromkeys(self.keyboard.held, 1.0)
+        for device in devices:
+            for action, value in device.values.items():
+                values[action] = max(value, values.get(action, 0))
+        return values
+
+    def _device_presses(self) -> list[set[str]]:
+        if self._starts != self.devices.starts:  # a new process counts afresh
+            self._starts, self._press_serial, self._runaways = self.devices.starts, 0, 0
+        report = self.devices.report
+        if report.runaways > self._runaways:
+            self._runaways, self.force_cut = report.runaways, True
+            self.notices.append(
+                "The wheel ran away, so its force is cut. Check its direction in the wheel set-up; "
+                f"{self.keyboard.label('cut_force')} restores it"
+            )
+        fresh = [set(actions) for serial, actions in report.presses if serial > self._press_serial]
+        self._press_serial = report.presses[-1][0] if report.presses else self._press_serial
+        return fresh
+
+    def _meant(self, struck: set[str]) -> list[str]:
+        """One key or button may mean one thing in a menu and another outside."""
+        for_menus = struck & MENU_ACTIONS.keys()
+        in_menu = self._mode == "menu" or self.setup
+        return sorted((for_menus or struck & ANYWHERE) if in_menu else struck - for_menus)
+
+    def _with_repeats(self, actions: list[str], now: float) -> list[str]:
+        if actions:
+            self._repeat = (actions[-1], now + REPEAT_DELAY)
+        elif self._repeat and now >= self._repeat[1]:
+            action, self._repeat = self._repeat[0], None
+            if action in ALL_ACTIONS and ALL_ACTIONS[action].repeats and self.held(action):
+                self._repeat = (action, now + REPEAT_PERIOD)
+                return self._meant({action})
+        return actions
+
+    def _carry_out(self, action: str) -> bool:
+        """False if it is the game's."""
+        settings, say = self._settings, self.notices.append
+        gearbox = settings.value.driving.gearbox
+        if self.setup and action in (*MENU_ACTIONS, "pause", "cut_force"):
+            self.setup.act(action)
+        elif action == "cut_force":
+            self.force_cut = not self.force_cut
+            say("Force feedback is cut" if self.force_cut else "Force feedback is on")
+        elif action == "mute":
+            settings.set("sound.mute", not settings.value.sound.mute)
+            say("Sound off" if settings.value.sound.mute else "Sound on")
+        elif self._car is None or self._mode != "driving":
+            return False
+        elif action in ("gain_up", "gain_down"):
+            gain = self.gain + (GAIN_STEP if action == "gain_up" else -GAIN_STEP)
+            settings.set(("force", "car_gain", self._car.name), round(max(0, min(2, gain)), 2))
+            say(f"Force {self.gain:.0%}")
+        elif action in ("shift_up", "shift_down"):
+            self._lever.shift(1 if action == "shift_up" else -1, gearbox)
+        elif action == "gearbox":
+            settings.set("driving.gearbox", "sequential" if gearbox == "automatic" else "automatic")
+            say(f"{settings.value.driving.gearbox.capitalize()} gearbox")
+        elif action == "low_range":
+            fitted = self._car.transmission.low_range > 1
+            self._low_range = fitted and not self._low_range
+            say(("Low range" if self._low_range else "High range") if fitted else "This car has no low range")
+        elif action == "lockers":
+            car = self._car
+            fitted = any(
+                d.lockable for d in (car.front.differential, car.rear.differential, car.transmission.centre)
+            )
+            self._lockers = fitted and not self._lockers
+            say(
+                f"Differentials {'locked' if self._lockers else 'free'}"
+                if fitted
+                else "This car has no lockers"
+            )
+        else:
+            return False
+        return True
+
+    def _send_orders(self) -> None:
+        settings, focused = self._settings.value, self.keyboard.focused
+        orders = Orders(
+            settings.force,
+            settings.devices,
+            self.gain,
+            live=self._mode == "driving" and focused and not self.force_cut and not self.setup,
+            restarts=self._restarts,
+            probe=self.setup.probe if self.setup and focused else None,
+        )
+        if self._car:
+            steering = self._car.steering
+            orders = msgspec.structs.replace(orders, lock_deg=steering.lock_deg * steering.ratio)
+        self.devices.order(orders)
+
+
+def _rumble(sample: Any, impact: float) -> tuple[float, float]:
+    """The heavy motor takes blows and the rear tyres' slide, and the light one the front's."""
+    slides = zip(
+        sample["sliding"].tolist(), sample["slip_speed"].tolist(), sample["fz"].tolist(), strict=True
+    )
+    shakes = [max(0.0, 2 * share - 1) * min(1.0, speed / 4) * (load > 0) for share, speed, load in slides]
+    return min(1.0, 0.6 * max(shakes[2:]) + impact), min(1.0, max(shakes[:2]))

@@ -46,7 +46,7 @@ class SettingsFile:
         self.value = self._usable(table)
 
     def set(self, key: str | Key, value: Any) -> None:
-        """Takes effect now and is saved in the background. None restores the default."""
+        """Takes effect now and is saved in the background. None restores the default; tables merge."""
         key = tuple(key.split(".")) if isinstance(key, str) else key
         value = _plain(value)
         with self._lock:

@@ -1,0 +1,121 @@
+"""bristle wheel"""
+
+import sys
+import threading
+import time
+from contextlib import closing
+from queue import SimpleQueue
+
+from rich.live import Live
+from rich.text import Text
+
+from bristle.cli.terminal import complain, console
+from bristle.controls.actions import ALL_ACTIONS
+from bristle.controls.inputs import Inputs
+from bristle.controls.messages import Device
+from bristle.controls.report import report as describe
+from bristle.controls.setup import Setup
+from bristle.definitions.base import InputError
+from bristle.formats.settings import SettingsFile
+from bristle.formats.source import unknown_name
+
+_BAR = 30
+
+
+def wheel(*, show: bool = False, report: bool = False, bind: str | None = None) -> int:
+    """Set up and test wheel, pedals and force feedback.
+
+    Parameters
+    ----------
+    show
+        Only show the live axes and buttons, until Enter.
+    report
+        Print devices, capabilities, permissions and driver hints, to paste when asking for help.
+    bind
+        Give one action a new control, such as brake, shift_up or reset.
+    """
+    if bind is not None and bind not in ("steer", *ALL_ACTIONS):
+        raise unknown_name("control", bind, ["steer", *ALL_ACTIONS])
+    settings = SettingsFile()
+    with closing(Inputs(settings)) as inputs:
+        while inputs.devices.process and not inputs.devices.report.serial:
+            time.sleep(0.02)
+            inputs.devices.supervise()
+        if report:
+            console().print(describe(inputs.devices, settings), soft_wrap=True)
+            return 0
+        if not inputs.devices.report.devices:
+            raise InputError("no wheel, pedals or pad was found. `bristle wheel --report` may say why.")
+        inputs.setup = None if show else Setup(settings, bind)
+        _converse(inputs)
+    for problem in settings.problems:
+        complain(problem)
+    return 0
+
+
+def _converse(inputs: Inputs) -> None:
+    lines: SimpleQueue[str | None] = SimpleQueue()
+    threading.Thread(target=_read_lines, args=(lines,), daemon=True).start()
+    setup, asked = inputs.setup, None
+    console().print("Ctrl-C cancels, and changes nothing." if setup else "Enter ends.")
+    with Live(console=console(), auto_refresh=False, transient=True) as live:
+        while not (setup and setup.done):
+            if setup and setup.prompt != asked:
+                asked = setup.prompt
+                console().print(_question(setup))
+            time.sleep(1 / 30)
+            if not lines.empty() and not (setup and setup.probe):
+                line = lines.get()
+                if setup is None:
+                    return
+                _answer(setup, line)
+            inputs.pressed()
+            while inputs.notices and (notice := inputs.notices.popleft()):
+                if "under Controls" not in notice:
+                    console().print(notice)
+            live.update(Text("\n".join(map(_gauges, inputs.devices.report.devices))), refresh=True)
+
+
+def _read_lines(lines: SimpleQueue[str | None]) -> None:
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as unlocked:  # or Python cannot exit
+        for line in unlocked:
+            lines.put(line.decode(errors="replace").strip())
+    lines.put(None)
+
+
+def _question(setup: Setup) -> Text:
+    question = Text(f"\n{setup.prompt}", style="bold")
+    if setup.choices:
+        letters = "   ".join(f"{chr(ord('a') + number)}) {text}" for number, text in enumerate(setup.choices))
+        hint = f"Type a letter and Enter, or just Enter for {setup.choices[setup.selected]}."
+        question.append(f"\n{letters}\n{hint}", style="not bold")
+    return question
+
+
+def _answer(setup: Setup, line: str | None) -> None:
+    if line is None:
+        setup.act("menu_back")
+    elif not (line and setup.choices):
+        setup.act("menu_accept")
+    else:
+        for number, text in enumerate(setup.choices):
+            if line.lower().replace(",", ".") in (
+                chr(ord("a") + number),
+                text.lower().split()[0].rstrip("°"),
+            ):
+                setup.choose(number)
+                return
+        console().print("That is not one of the choices.")
+
+
+def _gauges(device: Device) -> str:
+    rows = [device.name]
+    for index, value in enumerate(device.axes):
+        mark = round((value + 1) / 2 * _BAR)
+        rows.append(f"  axis {index} [{'-' * mark}|{'-' * (_BAR - mark)}] {value:+.3f}")
+    steer = [] if device.steer is None else [f"steer {device.steer:+.2f}"]
+    meaning = [
+        f"{action} {value:.2f}" for action, value in device.values.items() if not action.startswith("menu")
+    ]
+    rows.append(f"  buttons {' '.join(map(str, device.buttons)) or '-'}   {'  '.join(steer + meaning)}")
+    return "\n".join(rows)

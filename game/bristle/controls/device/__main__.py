@@ -1,0 +1,37 @@
+"""Its output is the file that it shares with the game. Its input is a pipe, and it ends when that closes."""
+
+import os
+import signal
+import threading
+import time
+
+from bristle.controls.device.hub import Hub
+from bristle.controls.device.loop import Loop
+from bristle.controls.messages import Link
+
+
+def main() -> None:
+    link = Link(os.dup(1))
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a driver's stray print must not land in the shared file
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the game to answer
+    game_over = threading.Event()
+
+    def watch_game() -> None:
+        os.read(0, 1)
+        game_over.set()
+        time.sleep(1)
+        os._exit(1)  # a driver has hung the loop
+
+    hub = Hub()
+    # Only now: on Windows, loading a library can wait for ever on a thread that is reading standard input.
+    threading.Thread(target=watch_game, daemon=True).start()
+    try:
+        loop = Loop(link, hub, time.perf_counter())
+        while not game_over.is_set():
+            now = time.perf_counter()
+            time.sleep(max(0.0005, now + loop.tick(now) - time.perf_counter()))
+    finally:
+        hub.close()
+
+
+main()

@@ -1,0 +1,223 @@
+"""Setting up a wheel, or binding one control, as questions that a terminal or a menu can put.
+
+Each step is a generator that yields until it has its answer. Nothing is saved before the end.
+"""
+
+import time
+from collections.abc import Generator, Sequence
+from itertools import count
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from bristle.controls import binding
+from bristle.controls.actions import ALL_ACTIONS, H_GEARS
+from bristle.controls.layouts import profile_of
+from bristle.controls.messages import Device, Report
+from bristle.definitions.settings import Axis, Profile
+from bristle.formats.settings import SettingsFile
+
+T = TypeVar("T")
+Step = Generator[None, None, T]
+PEDALS = ("throttle", "brake", "clutch", "handbrake")
+RANGES_DEG = (180, 200, 240, 270, 360, 450, 540, 720, 900, 1080, 1260, 1440, 1800, 2520)
+STRENGTHS_NM = (2.2, 3, 4, 5.5, 8, 10, 12, 16, 20, 25, 32)
+CAUTIOUS_NM = 20  # to say too much only weakens the force
+TURNED, PUSHED, LET_GO = 0.06, 0.25, 0.1  # of an axis that runs from -1 to 1
+_probe_serials = count(1)
+
+
+class Setup:
+    """Show `prompt`, and `choices` with `selected` marked. Pass on the menu's actions, and update it."""
+
+    def __init__(self, settings: SettingsFile, action: str | None = None) -> None:
+        """The whole wheel, or one action's control."""
+        self.prompt = ""
+        self.choices: Sequence[str] = ()
+        self.selected = 0
+        self.listening = False  # for any button, so that none can work the menu
+        self.done = False
+        self.probe: tuple[int, str, Profile] | None = None
+        self._settings = settings
+        self._report = Report()
+        self._accepted = False
+        self._bound: list[tuple[Device, str, Axis | int]] = []
+        self._script = self._whole_wheel() if action is None else self._one_action(action)
+        next(self._script)
+
+    def update(self, report: Report) -> None:
+        self._report = report
+        next(self._script, None)
+        self._accepted = False
+
+    def act(self, action: str) -> None:
+        if action == "menu_accept":
+            self._accepted = True
+        elif action in ("menu_up", "menu_left", "menu_down", "menu_right"):
+            step = 1 if action in ("menu_down", "menu_right") else -1
+            self.selected = max(0, min(len(self.choices) - 1, self.selected + step))
+        else:
+            self._script.close()
+            self._finish("Cancelled: nothing was changed")
+
+    def choose(self, number: int) -> None:
+        self.selected, self._accepted = number, True
+
+    def _one_action(self, action: str) -> Step[None]:
+        if action == "steer" or action in PEDALS:
+            yield from self._wake()
+        found = yield from (self._steering() if action == "steer" else self._control(action))
+        self._save()
+        name = "Steering" if action == "steer" else ALL_ACTIONS[action].label
+        self._finish(f"{name} is set" if found else "Nothing was changed")
+
+    def _whole_wheel(self) -> Step[None]:
+        yield from self._wake()
+        wheel = yield from self._steering()
+        facts = (yield from self._facts(wheel)) if wheel and not wheel.pad else {}
+        for action in (*PEDALS, "shift_up", "shift_down"):
+            yield from self._control(action)
+        shifter = yield from self._control("gear_1")
+        for action in [*list(H_GEARS)[2:], "gear_reverse"] if shifter else []:
+            yield from self._control(action)
+        self._save()
+        if wheel and facts:
+            self._settings.set(("devices", wheel.identity), facts)
+        if shifter:
+            self._settings.set("driving.gearbox", "h")
+        self._finish("Set-up is saved" if self._bound else "Nothing was changed")
+
+    def _wake(self) -> Step[None]:
+        """Until they first report, devices give false values."""
+        yield from self._ask(
+            "Move the wheel and each pedal a little. Then centre the wheel, feet off, and press Enter."
+        )
+
+    def _steering(self) -> Step[Device | None]:
+        yield from self._show("Turn the wheel a quarter of a turn to the LEFT. Enter skips.")
+        centres: dict[tuple[str, int], float] = {}
+        while not self._accepted:
+            for device in self._report.devices:
+                for index, value in enumerate(device.axes):
+                    centre = centres.setdefault((device.identity, index), value)
+                    if abs(centre) < 0.5 and abs(value - centre) > (0.6 if device.pad else TURNED):
+                        old = self._profile(device).axes.get("steer") or Axis(index, dead_zone=0)
+                        axis = replace(old, index=index, rest=0.0, full=1.0 if value > centre else -1.0)
+                        self._bound.append((device, "steer", axis))
+                        return device
+            yield
+        return None
+
+    def _facts(self, wheel: Device) -> Step[dict[str, Any]]:
+        profile, facts = self._profile(wheel), dict[str, Any]()
+        if wheel.range_deg is None:
+            question = "How far does it turn from end to end, as set in its own software?"
+            facts["range_deg"] = yield from self._pick(question, RANGES_DEG, "{}°", profile.range_deg)
+        if wheel.motor:
+            question = (
+                "How strong is its motor? Gears give about 2 N·m, belts 4 to 8, direct drives 5 to 32. "
+                "If in doubt, choose more: that only makes it gentler."
+            )
+            usual = profile.strength_nm or CAUTIOUS_NM
+            facts["strength_nm"] = yield from self._pick(question, STRENGTHS_NM, "{} N·m", usual)
+            facts |= yield from self._direction(
+                wheel, replace(profile, axes={"steer": self._bound[0][2]}, **facts)
+            )
+        return facts
+
+    def _direction(self, wheel: Device, draft: Profile) -> Step[dict[str, Any]]:
+        question = "Centre the wheel and TAKE YOUR HANDS OFF. It will turn a little each way."
+        while (yield from self._ask(question, ("Find the force's direction", "Skip"))) == 0:
+            yield from self._show("Hands off: finding the force's direction…")
+            self.probe = (serial := next(_probe_serials), wheel.identity, draft)
+            deadline = time.monotonic() + 25
+            while (self._report.probed or (0,))[0] != serial and time.monotonic() < deadline:
+                yield
+            self.probe, result = None, self._report.probed
+            if result and result[0] == serial and result[2] is not None:
+                return {"direction": result[1], "invert": result[2]}
+            question = (
+                "The wheel did not follow the force. Check its power and its driver's gain, and let go of it."
+            )
+        return {}
+
+    def _control(self, action: str) -> Step[bool]:
+        name = ALL_ACTIONS[action].label
+        what = {
+            "throttle": "Press the ACCELERATOR all the way, then let it go",
+            "brake": "Press the BRAKE as hard as you ever want to, then let it go",
+            "clutch": "Press the CLUTCH all the way, then let it go",
+            "handbrake": "Pull the HANDBRAKE, or press a button for it, then let it go",
+        }.get(action, f"{name}: press its button or paddle")
+        if action in H_GEARS:
+            what = f"Put the H-shifter in {action.removeprefix('gear_').upper()}"
+        yield from self._show(f"{what}. Enter skips.")
+        self.listening = True
+        held = {(device.identity, button) for device in self._report.devices for button in device.buttons}
+        strokes: dict[tuple[str, int], tuple[float, float]] = {}  # where each axis began, and its furthest
+        while not self._accepted:
+            held &= {
+                (device.identity, button) for device in self._report.devices for button in device.buttons
+            }
+            for device in self._report.devices:
+                controls: list[Axis | int] = [b for b in device.buttons if (device.identity, b) not in held]
+                controls += self._stroked(device, action, strokes) if action in PEDALS or device.pad else []
+                for control in controls:
+                    if not self._taken(device, control):
+                        self._bound.append((device, action, control))
+                        return True
+            yield
+        return False
+
+    def _stroked(
+        self, device: Device, action: str, strokes: dict[tuple[str, int], tuple[float, float]]
+    ) -> list[Axis]:
+        """The axes that have gone away and come back."""
+        found, profile = [], self._profile(device)
+        for index, value in enumerate(device.axes):
+            rest, full = strokes.get((device.identity, index), (value, value))
+            full = value if abs(value - rest) > abs(full - rest) else full
+            strokes[device.identity, index] = rest, full
+            steers = not device.pad and "steer" in profile.axes and profile.axes["steer"].index == index
+            if abs(full - rest) > PUSHED and abs(value - rest) < LET_GO * abs(full - rest) and not steers:
+                old = profile.axes.get(action) or Axis(index)
+                found.append(replace(old, index=index, rest=round(rest, 3), full=round(full, 3), maximum=1.0))
+        return found
+
+    def _taken(self, device: Device, control: Axis | int) -> bool:
+        for owner, action, other in self._bound:
+            if owner.identity == device.identity:
+                if isinstance(control, Axis) and isinstance(other, Axis):
+                    if binding.same_control(control, other) or (action, other.index) == (
+                        "steer",
+                        control.index,
+                    ):
+                        return True
+                elif control == other:
+                    return True
+        return False
+
+    def _pick(self, question: str, values: Sequence[float], form: str, usual: float | None) -> Step[float]:
+        options = sorted({*values, usual or values[0]})
+        labels = [form.format(f"{option:g}") for option in options]
+        return float(options[(yield from self._ask(question, labels, options.index(usual or values[0])))])
+
+    def _ask(self, question: str, choices: Sequence[str] = (), selected: int = 0) -> Step[int]:
+        yield from self._show(question, choices, selected)
+        while not self._accepted:
+            yield
+        return self.selected
+
+    def _show(self, prompt: str, choices: Sequence[str] = (), selected: int = 0) -> Step[None]:
+        self.prompt, self.choices, self.selected, self.listening = prompt, choices, selected, False
+        yield
+
+    def _profile(self, device: Device) -> Profile:
+        return profile_of(device, self._settings.value.devices)
+
+    def _save(self) -> None:
+        for device, action, control in self._bound:
+            binding.bind(self._settings, self._report.devices, device, action, control)
+
+    def _finish(self, outcome: str) -> None:
+        self.prompt, self.choices, self.listening, self.probe, self.done = outcome, (), False, None, True
