@@ -69,7 +69,7 @@ def _converse(inputs: Inputs) -> None:
                 if setup is None:
                     return
                 _answer(setup, line)
-            inputs.pressed()
+            list(inputs.pressed())
             while inputs.notices and (notice := inputs.notices.popleft()):
                 if "under Controls" not in notice:
                     console().print(notice)

@@ -4,6 +4,7 @@
 """
 
 import time
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import msgspec
@@ -75,8 +76,8 @@ class Inputs:
         self._lever.let_go()
         self._send_orders()
 
-    def pressed(self) -> list[str]:
-        """The actions since the last call that are the game's to carry out. Call it every frame."""
+    def pressed(self) -> Iterator[str]:
+        """The actions that are the game's to carry out. Run through it every frame; the mode may change."""
         self._frame_at = now = time.perf_counter()
         self.devices.supervise()
         self.notices.follow(self.devices, self._settings.value.devices)
@@ -84,15 +85,18 @@ class Inputs:
         buttons = self._device_presses()
         if not self.keyboard.focused or (self.setup and self.setup.listening):
             buttons = []
-        actions = [action for struck in keys + buttons for action in self._meant(struck)]
-        actions = [action for action in self._with_repeats(actions, now) if not self._carry_out(action)]
+        for struck in keys + buttons or self._repeats(now):
+            for action in self._meant(struck):
+                if action in ALL_ACTIONS and ALL_ACTIONS[action].repeats:
+                    self._repeat = (action, now + (REPEAT_DELAY if keys or buttons else REPEAT_PERIOD))
+                if not self._carry_out(action):
+                    yield action
         if self.setup:
             self.setup.update(self.devices.report)
             if self.setup.done:
                 self.notices.append(self.setup.prompt)
                 self.setup = None
         self._send_orders()
-        return actions
 
     def held(self, action: str) -> bool:
         return self._values(self._listening()).get(action, 0) > 0.5
@@ -169,15 +173,10 @@ class Inputs:
         in_menu = self._mode == "menu" or self.setup
         return sorted((for_menus or struck & ANYWHERE) if in_menu else struck - for_menus)
 
-    def _with_repeats(self, actions: list[str], now: float) -> list[str]:
-        if actions:
-            self._repeat = (actions[-1], now + REPEAT_DELAY)
-        elif self._repeat and now >= self._repeat[1]:
-            action, self._repeat = self._repeat[0], None
-            if action in ALL_ACTIONS and ALL_ACTIONS[action].repeats and self.held(action):
-                self._repeat = (action, now + REPEAT_PERIOD)
-                return self._meant({action})
-        return actions
+    def _repeats(self, now: float) -> list[set[str]]:
+        if self._repeat and not self.held(self._repeat[0]):
+            self._repeat = None
+        return [{self._repeat[0]}] if self._repeat and now >= self._repeat[1] else []
 
     def _carry_out(self, action: str) -> bool:
         """False if it is the game's."""
