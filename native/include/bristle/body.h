@@ -5,6 +5,7 @@
 // The car's rigid body, at its centre of mass.
 typedef struct {
     BrLanes orientation; // quaternion x, y, z, w: body to world
+    BrLanes unturned;    // what rounding has kept out of it so far
     BrLanes velocity;    // m/s, world axes
     BrLanes spin;        // rad/s, body axes
     double position[4];  // m; the last is zero

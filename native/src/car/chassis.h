@@ -46,5 +46,8 @@ INLINE void move_body(BrBody *body) {
     float excess = total(q * q) - 1;
     if (RARELY(magnitude1(excess) > 1e-6f))
         q *= 1 - 0.5f * excess;
-    body->orientation = q + (about_x * half_turn.x + about_y * half_turn.y + about_z * half_turn.z);
+    // A turn too small for a float is saved up. Lost, it would let a parked car pitch for ever and so creep.
+    Lanes turn = (about_x * half_turn.x + about_y * half_turn.y) + (about_z * half_turn.z + body->unturned);
+    body->orientation = q + turn;
+    body->unturned = turn - (body->orientation - q);
 }

@@ -12,12 +12,13 @@
 #include "tyre/file_slip.h"
 #include "tyre/ground_law.h"
 
-static const float LEAST_PATCH = 0.01f;   // m, half its length
-static const float LEAST_SLOPE = 0.3f;    // of the law, as the solver takes it, over its slope at no slip
-static const float GROUND_REBOUND = 0.1f; // sheared ground gives back only this much of its displacement
-static const float FULL_TWIST = 0.08f;    // rad at which a parked patch slips round
-static const float TWIST_ARM = 0.5f;      // the mean radius of its friction, over half its length
-static const float TWIST_TIME = 0.02f;    // s: rubber's damping of that twist
+static const float LEAST_PATCH = 0.01f;  // m, half its length
+static const float LEAST_SLOPE = 0.3f;   // of the law, as the solver takes it, over its slope at no slip
+static const float ELASTIC_USAGE = 0.3f; // below it the bristle is a pure spring
+static const float REBOUND = 0.2f;       // share of its displacement that a sliding patch gives back
+static const float FULL_TWIST = 0.08f;   // rad at which a parked patch slips round
+static const float TWIST_ARM = 0.5f;     // the mean radius of its friction, over half its length
+static const float TWIST_TIME = 0.02f;   // s: rubber's damping of that twist
 
 INLINE Lanes half_patch(const BrCondition *condition, Lanes load) {
     return root(condition->patch_per_load * load + LEAST_PATCH * LEAST_PATCH);
@@ -39,11 +40,12 @@ INLINE Bristle deflect_bristle(const BrTyres *tyres, BrFootprint *patch, const B
     Lanes span_y = half_length + slope * (condition->stiffness_y * condition->compliance_y);
     span_y =
         choose(patch->usage >= 1, span_x, span_y); // or a sliding bristle would not line up with the slip
-    if (any(condition->yielding > 0)) {
-        Lanes plastic = half_length * condition->yielding * (1 - GROUND_REBOUND);
-        span_x -= where(push_x * patch->bristle_x < 0, plastic);
-        span_y -= where(push_y * patch->bristle_y < 0, plastic);
-    }
+    // What has slid or sheared does not spring back, so unloading takes less distance than loading did.
+    Lanes slid =
+        greater(saturate((patch->usage - ELASTIC_USAGE) * (1 / (1 - ELASTIC_USAGE))), condition->yielding);
+    Lanes unloading = 1 - (1 - REBOUND) * slid;
+    span_x = choose(push_x * patch->bristle_x < 0, span_x * unloading, span_x);
+    span_y = choose(push_y * patch->bristle_y < 0, span_y * unloading, span_y);
 
     Bristle bristle = {.half_length = half_length};
     bristle.x = patch->bristle_x + push_x / (span_x + rolled);

@@ -1,0 +1,50 @@
+"""Measurements that several tests take, through the public API."""
+
+import numpy as np
+
+import bristle
+
+RATE = 240
+ANGLES = np.radians(np.linspace(0, 30, 601))
+TYRES = ("sports-street", "commuter", "all-terrain", "mud-terrain", "slick", "racing-wet")
+SOILS = (
+    "dry-sand", "packed-sand", "loam", "sandy-loam", "clay-loam", "wet-clay", "heavy-clay", "snow", "bog-mud",
+)  # fmt: skip
+SURFACES = ("asphalt", "concrete", "kerb", "ice", "gravel", "dirt", "grass", *SOILS)
+
+
+def as_tyre(tyre):
+    return bristle.load_tyre(tyre) if not hasattr(tyre, "law") else tyre
+
+
+def grip(tyre, load=4000, speed=20, **conditions):
+    """The most cornering force, over load."""
+    out = bristle.TyreRig(as_tyre(tyre), **conditions).steady(load, speed, ANGLES)
+    return -out["fy"].min() / load
+
+
+def pull(tyre, load=4000, **conditions):
+    """The most that the patch's shear drives with, over load."""
+    out = bristle.TyreRig(as_tyre(tyre), **conditions).steady(load, 2, 0, np.geomspace(0.01, 200, 300))
+    return (out["fx"] + out["drag"]).max() / load
+
+
+def drift(sim, seconds, **controls):
+    """How far the car moves, m."""
+    before = sim.sample
+    sim.run(seconds, log=False, **controls)
+    return np.linalg.norm([sim.sample[axis] - before[axis] for axis in "xyz"])
+
+
+def reversals(values, threshold):
+    signs = np.sign(values[np.abs(values) > threshold])
+    return np.count_nonzero(np.diff(signs))
+
+
+def alternates(values, threshold):
+    """Whether it goes up, down, up and down again on successive steps, each time by more than the threshold."""
+    change = np.diff(values, axis=0)
+    turns = (
+        (change[1:] * change[:-1] < 0) & (np.abs(change[1:]) > threshold) & (np.abs(change[:-1]) > threshold)
+    )
+    return bool((turns[2:] & turns[1:-1] & turns[:-2]).any())
