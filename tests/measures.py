@@ -6,6 +6,7 @@ import bristle
 
 RATE = 240
 ANGLES = np.radians(np.linspace(0, 30, 601))
+CARS = ("coupe", "hatch", "rally", "truck", "formula", "classic")
 TYRES = ("sports-street", "commuter", "all-terrain", "mud-terrain", "slick", "racing-wet")
 SOILS = (
     "dry-sand", "packed-sand", "loam", "sandy-loam", "clay-loam", "wet-clay", "heavy-clay", "snow", "bog-mud",
@@ -42,7 +43,7 @@ def reversals(values, threshold):
 
 
 def alternates(values, threshold):
-    """Whether it goes up, down, up and down again on successive steps, each time by more than the threshold."""
+    """Whether it goes up, down, up and down on successive steps, each time by more than the threshold."""
     change = np.diff(values, axis=0)
     turns = (
         (change[1:] * change[:-1] < 0) & (np.abs(change[1:]) > threshold) & (np.abs(change[:-1]) > threshold)

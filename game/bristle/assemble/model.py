@@ -32,11 +32,11 @@ def assemble_model(setup: Setup) -> Fields:
     corners = zip(axles, tyres, SIDES, places, loads, strict=True)
     return {
         "tyres": assemble_tyres(tyres, loads, masses, setup.warm),
-        "suspension": in_lanes([_suspension(*corner, ride_height) for corner in corners]),
+        "suspension": in_lanes([_suspension(*corner, body.centre_left, ride_height) for corner in corners]),
         "hull": {
             "centre": [
                 ahead - body.wheelbase / 2,
-                0,
+                -body.centre_left,
                 (body.height + body.clearance) / 2 - body.centre_height,
             ],
             "half_size": [body.length / 2, body.width / 2, (body.height - body.clearance) / 2],
@@ -62,8 +62,12 @@ def assemble_model(setup: Setup) -> Fields:
 
 
 def static_loads(car: Car) -> list[float]:
-    front, weight = car.body.front_weight, car.body.mass * GRAVITY
-    return [weight * share / 2 for share in (front, front, 1 - front, 1 - front)]
+    body = car.body
+    return [
+        body.mass * GRAVITY * share * (0.5 + side * body.centre_left / axle.track)
+        for axle, share in ((car.front, body.front_weight), (car.rear, 1 - body.front_weight))
+        for side in (1, -1)
+    ]
 
 
 def _downforce(axle: Axle) -> float:
@@ -71,11 +75,13 @@ def _downforce(axle: Axle) -> float:
     return AIR_DENSITY * axle.downforce_area / 4
 
 
-def _suspension(axle: Axle, tyre: Tyre, side: float, x: float, load: float, ride_height: float) -> Fields:
+def _suspension(
+    axle: Axle, tyre: Tyre, side: float, x: float, load: float, centre_left: float, ride_height: float
+) -> Fields:
     stop = max(STOP_OVER_SPRING * axle.spring, 100 * load)
     return {
         "hub_x": x,
-        "hub_y": side * axle.track / 2,
+        "hub_y": side * axle.track / 2 - centre_left,
         "hub_z": tyre.radius - min(load / spring_rate(tyre), tyre.radius / 4) - ride_height,
         "preload": load - axle.unsprung_mass * GRAVITY,
         "spring": axle.spring,

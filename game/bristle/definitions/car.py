@@ -31,6 +31,7 @@ class Body(Definition, frozen=True):
     height: Length  # of the roof, above the ground
     clearance: Annotated[float, Meta(ge=0.02, le=1)]
     drag_area: Annotated[float, Meta(ge=0, le=20)]  # m², times the drag coefficient
+    centre_left: Annotated[float, Meta(ge=-0.2, le=0.2)] = 0.0  # m, of mass from the middle
     loose_drag: Annotated[float, Meta(ge=0, le=2)] = 0.0  # 1/s: deceleration over speed, off hard ground
     style: BodyStyle = "coupe"
     colour: tuple[Share, Share, Share] = (0.75, 0.1, 0.08)  # sRGB

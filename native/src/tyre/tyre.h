@@ -16,12 +16,24 @@ static const float LEAST_PATCH = 0.01f;  // m, half its length
 static const float LEAST_SLOPE = 0.3f;   // of the law, as the solver takes it, over its slope at no slip
 static const float ELASTIC_USAGE = 0.3f; // below it the bristle is a pure spring
 static const float REBOUND = 0.2f;       // share of its displacement that a sliding patch gives back
-static const float FULL_TWIST = 0.08f;   // rad at which a parked patch slips round
-static const float TWIST_ARM = 0.5f;     // the mean radius of its friction, over half its length
-static const float TWIST_TIME = 0.02f;   // s: rubber's damping of that twist
+static const float GROUND_REBOUND = 0.03f;
+static const float FULL_TWIST = 0.08f; // rad at which a parked patch slips round
+static const float TWIST_ARM = 0.5f;   // the mean radius of its friction, over half its length
+static const float TWIST_TIME = 0.02f; // s: rubber's damping of that twist
 
 INLINE Lanes half_patch(const BrCondition *condition, Lanes load) {
     return root(condition->patch_per_load * load + LEAST_PATCH * LEAST_PATCH);
+}
+
+// What has slid or sheared does not spring back, so a bristle unloads over less distance than it loaded.
+INLINE Lanes when_unloading(Lanes span, Lanes push, Lanes bristle, Lanes usage, Lanes yielding) {
+    Lanes shorter = span * lesser(1, REBOUND + (1 - usage) * ((1 - REBOUND) / (1 - ELASTIC_USAGE)));
+    if (any(yielding > 0)) {
+        Lanes halving = 2 * magnitude(push) / (magnitude(bristle) + 1e-9f); // or it could swing through zero
+        Lanes sheared = clamp(halving, span * greater(0.3f - usage, GROUND_REBOUND), span);
+        shorter = mix(shorter, sheared, yielding);
+    }
+    return choose(push * bristle < 0, shorter, span);
 }
 
 INLINE Bristle deflect_bristle(const BrTyres *tyres, BrFootprint *patch, const BrCondition *condition,
@@ -40,12 +52,8 @@ INLINE Bristle deflect_bristle(const BrTyres *tyres, BrFootprint *patch, const B
     Lanes span_y = half_length + slope * (condition->stiffness_y * condition->compliance_y);
     span_y =
         choose(patch->usage >= 1, span_x, span_y); // or a sliding bristle would not line up with the slip
-    // What has slid or sheared does not spring back, so unloading takes less distance than loading did.
-    Lanes slid =
-        greater(saturate((patch->usage - ELASTIC_USAGE) * (1 / (1 - ELASTIC_USAGE))), condition->yielding);
-    Lanes unloading = 1 - (1 - REBOUND) * slid;
-    span_x = choose(push_x * patch->bristle_x < 0, span_x * unloading, span_x);
-    span_y = choose(push_y * patch->bristle_y < 0, span_y * unloading, span_y);
+    span_x = when_unloading(span_x, push_x, patch->bristle_x, patch->usage, condition->yielding);
+    span_y = when_unloading(span_y, push_y, patch->bristle_y, patch->usage, condition->yielding);
 
     Bristle bristle = {.half_length = half_length};
     bristle.x = patch->bristle_x + push_x / (span_x + rolled);
