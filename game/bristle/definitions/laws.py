@@ -1,12 +1,19 @@
-"""Steady-state laws: a tyre's dry force against slip and load."""
+"""Steady-state laws: a tyre's dry force against slip and load.
 
-from typing import Annotated
+Recordings store these, so a file's law holds the file's own numbers and never a table made from them.
+"""
 
-from msgspec import Meta
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, defstruct
 
 from bristle.definitions.base import Definition, Share
 
 Friction = Annotated[float, Meta(ge=0.05, le=5)]
+Load = Annotated[float, Meta(ge=1, le=1e7)]
+PeakSlip = Annotated[float, Meta(ge=0.005, le=2)]
+Tuning = Annotated[float, Meta(ge=0, le=10)]
+MAX_CURVE_POINTS = 4096
 
 
 class Brush(Definition, frozen=True, tag="brush"):
@@ -25,4 +32,133 @@ class Brush(Definition, frozen=True, tag="brush"):
             raise ValueError("sliding_friction must not exceed static_friction")
 
 
-Law = Brush
+class SlipCurve(Definition, frozen=True):
+    """Force at even steps of slip, on any scale. Its peak is moved to where the load puts it."""
+
+    step: Annotated[float, Meta(ge=1e-5, le=10)]
+    values: Annotated[
+        tuple[Annotated[float, Meta(ge=0, le=1e9)], ...], Meta(min_length=2, max_length=MAX_CURVE_POINTS)
+    ]
+    dropoff: Annotated[float, Meta(ge=-10, le=10)] = 1.0  # the tail is -1 squeezed, 0 shifted, 1 stretched
+
+    def __post_init__(self) -> None:
+        if self.values[0] != 0 or max(self.values) < 1e-6:
+            raise ValueError("a slip curve must start at zero and rise")
+
+
+class Grip(Definition, frozen=True):
+    """In one direction."""
+
+    friction: Annotated[float, Meta(ge=0.05, le=10)]  # at rest, with no load
+    peak_slip: tuple[PeakSlip, PeakSlip, Load]  # with no load, at the last load, and that load
+    # Friction's multiplier: its slope with no load, its last value, and the load at which it gets there.
+    load_sensitivity: tuple[
+        Annotated[float, Meta(ge=-0.01, le=0.01)], Annotated[float, Meta(ge=0, le=3)], Load
+    ] = (0.0, 1.0, 10_000.0)
+
+
+class SlipCurves(Definition, frozen=True, tag="curves"):
+    """The law of TBC files."""
+
+    lateral: Grip
+    longitudinal: Grip
+    cornering: SlipCurve  # against the sine of the slip angle
+    braking: SlipCurve
+    traction: SlipCurve
+    half_grip_speed: Annotated[float, Meta(ge=0, le=1e9)] = 0.0  # m/s; 0: speed costs no grip
+    load_per_speed: Annotated[float, Meta(ge=-1e4, le=1e4)] = 0.0  # N for each m/s, in placing the peak
+    best_camber_deg: Annotated[float, Meta(ge=0, le=89)] = 0.0
+    camber_gain: Annotated[float, Meta(ge=-1, le=1)] = 0.0  # of lateral grip, at the best camber
+    camber_loss: Annotated[float, Meta(ge=-1, le=10)] = 0.0  # of longitudinal grip, at 90°
+    trail_per_newton: Annotated[float, Meta(ge=0, le=1e-3)] = 0.0  # m
+    trail: Literal["brush", "file"] = "brush"
+
+
+class Combining(Definition, frozen=True):
+    """How two pure-slip curves share the grip. Methods and names are Racer's."""
+
+    method: Literal[3, 7, 10, 11] = 3
+    optimal_slipratio: PeakSlip | None = None  # None: where the curve peaks at the rated load
+    optimal_slipangle: Annotated[float, Meta(ge=0.005, le=1.5)] | None = None  # rad
+    max_slip_len: Annotated[float, Meta(ge=0.1, le=1e9)] | None = None
+    lxal: Tuning = 1.0
+    lyka: Tuning = 1.0
+    slide_force_scale: Annotated[float, Meta(ge=0, le=2)] = 1.0
+
+
+def _series(**counts: int) -> tuple[str, ...]:
+    return tuple(f"{stem}{n + 1}" for stem, count in counts.items() for n in range(count))
+
+
+PACEJKA_COEFFICIENTS = (
+    *(f"a{n}" for n in (*range(11), 111, 112, 12, 13)),
+    *(f"b{n}" for n in range(11)),
+    *(f"c{n}" for n in range(18)),
+)
+MF52_COEFFICIENTS = (
+    *_series(pcx=1, pdx=3, pex=4, pkx=3, phx=2, pvx=2, rbx=2, rcx=1, rex=2, rhx=1),
+    *_series(pcy=1, pdy=3, pey=4, pky=3, phy=3, pvy=4, rby=3, rcy=1, rey=2, rhy=2, rvy=6),
+    *_series(qbz=5, qcz=1, qdz=4, qez=5, qhz=4, ssz=4),
+    *("qbz9", "qbz10", "qdz6", "qdz7", "qdz8", "qdz9"),
+)
+MF52_SCALES = (
+    *("lfzo", "lcx", "lmux", "lex", "lkx", "lhx", "lvx", "lgax", "lcy", "lmuy", "ley", "lky", "lhy", "lvy"),
+    *("lgay", "ltr", "lres", "lgaz", "lxal", "lyka", "lvyka", "ls"),
+)
+
+
+def _coefficients(zeros: tuple[str, ...], ones: tuple[str, ...] = ()) -> Any:
+    fields = [(name, Annotated[float, Meta(ge=-1e6, le=1e6)], 0.0) for name in zeros]
+    fields += [(name, Annotated[float, Meta(ge=-100, le=100)], 1.0) for name in ones]
+    return defstruct("Coefficients", fields, bases=(Definition,), frozen=True, kw_only=True)
+
+
+def _require(*ranges: tuple[str, float, float, float]) -> None:
+    for name, value, low, high in ranges:
+        if not low <= value <= high:
+            raise ValueError(f"{name} is {value:g}, but must be between {low:g} and {high:g}")
+
+
+_PacejkaCoefficients: Any = _coefficients(PACEJKA_COEFFICIENTS)
+_MagicFormulaCoefficients: Any = _coefficients(MF52_COEFFICIENTS, MF52_SCALES)
+
+
+class Pacejka(_PacejkaCoefficients, frozen=True, tag="pacejka"):  # type: ignore[misc, call-arg]
+    """The law of Racer's car.ini, in kN, per cent and degrees. With c0 = 0 it has the brush's trail."""
+
+    combining: Combining = Combining()
+
+    def __post_init__(self) -> None:
+        _require(
+            ("a0, the lateral shape factor,", self.a0, 0.3, 5),
+            ("a2, the lateral friction in N/kN,", abs(self.a2), 50, 10_000),
+            ("a3, the cornering stiffness in N/°,", self.a3, 1, 1e6),
+            ("a4, the load in kN of the highest cornering stiffness,", self.a4, 0.01, 1e6),
+            ("b0, the longitudinal shape factor,", self.b0, 0.3, 5),
+            ("b2, the longitudinal friction in N/kN,", abs(self.b2), 50, 10_000),
+        )
+
+
+class MagicFormula(_MagicFormulaCoefficients, frozen=True, tag="mf52"):  # type: ignore[misc, call-arg]
+    """Magic Formula 5.2. With qdz1 = 0 it has the brush's trail."""
+
+    fnomin: Annotated[float, Meta(ge=100, le=100_000)]  # N
+    unloaded_radius: Annotated[float, Meta(ge=0.1, le=1.5)]  # m
+    side: Literal["left", "right"] = "left"  # on which it was measured
+    combining: Combining | None = None  # None: by its own coefficients
+
+    def __post_init__(self) -> None:
+        _require(
+            ("lfzo", self.lfzo, 0.05, 20),
+            ("lmuy", self.lmuy, 0.01, 100),
+            ("pcx1 × lcx, the longitudinal shape factor,", self.pcx1 * self.lcx, 0.3, 5),
+            ("pdx1 × lmux, the longitudinal friction,", abs(self.pdx1 * self.lmux), 0.05, 10),
+            ("pkx1 × lkx, the slip stiffness,", self.pkx1 * self.lkx, 0.1, 1e4),
+            ("pcy1 × lcy, the lateral shape factor,", abs(self.pcy1 * self.lcy), 0.3, 5),
+            ("pdy1 × lmuy, the lateral friction,", abs(self.pdy1 * self.lmuy), 0.05, 10),
+            ("pky1 × lky, the cornering stiffness,", abs(self.pky1 * self.lky), 0.1, 1e6),
+            ("pky2, the load of the highest cornering stiffness,", abs(self.pky2), 0.01, 1e6),
+        )
+
+
+Law = Brush | SlipCurves | Pacejka | MagicFormula

@@ -1,13 +1,67 @@
 """Loads a car from a file of any format."""
 
+from bristle.definitions.base import GRAVITY, InputError
 from bristle.definitions.car import Car
+from bristle.definitions.folders import ASSETS
 from bristle.definitions.tyre import TyreSet
-from bristle.formats.source import Source, find
-from bristle.formats.toml import read_toml
-from bristle.formats.tyres import load_tyres
+from bristle.formats.kinds import Kind, identify
+from bristle.formats.racer.car import read_racer_car
+from bristle.formats.report import Report
+from bristle.formats.source import Source, find, named_files
+from bristle.formats.stunts import read_stunts
+from bristle.formats.toml import from_table, keys_of, parse_toml
+from bristle.formats.tyres import named_by, read_tyres, require_one_compound
+
+_SUITABLE = 0.55, 1.4  # a wheel's load at rest, over its tyre's rated load
 
 
 def load_car(source: Source, compound: int | str = 0) -> tuple[Car, TyreSet]:
     """The car, and the tyres that it comes on."""
-    car = read_toml(find("car", source), Car)
-    return car, load_tyres(car.tyres, compound)
+    car, tyres, _ = read_car(source, compound)
+    return car, tyres
+
+
+def read_car(source: Source, compound: int | str = 0) -> tuple[Car, TyreSet, Report]:
+    """The car, its tyres, and what was made of its file."""
+    path = find("car", source)
+    kind, text = identify(path, "car")
+    report = Report(kind.value, [path])
+    table = parse_toml(path, text) if kind is Kind.TOML else {}
+    if kind in (Kind.TBC, Kind.TIR) or "law" in table or "base" in table:
+        raise InputError(f"{path}: this is a tyre ({kind.value}), not a car. Use it with --tyres")
+    if kind is Kind.TOML:
+        car = from_table(path, text, table, Car)
+        tyres, of_tyres = read_tyres(named_by(path, car.tyres), compound)
+        report.use(keys_of(table))
+        report.files += of_tyres.files
+        report.compounds = of_tyres.compounds
+    else:
+        car, tyres = read_racer_car(path, text, report) if kind is Kind.RACER else read_stunts(path, report)
+        require_one_compound(path, tyres[0].name, compound)
+    return car, tyres, report
+
+
+def load_warning(car: Car, tyres: TyreSet) -> str | None:
+    """Says so if the tyres are made for a much lighter or heavier car, and which car would suit them."""
+    low, high = _SUITABLE
+    if low <= car.body.mass / suitable_mass(tyres) <= high:
+        return None
+    mass, word = suitable_mass(tyres), "heavy" if car.body.mass > suitable_mass(tyres) else "light"
+    name = suitable_car(tyres)
+    return (
+        f"These tyres are made for a car of about {mass:,.0f} kg; {car.name}, at {car.body.mass:,.0f} kg, is "
+        f"too {word}. {f'They would suit --car {name}.' if name else 'No built-in car suits them.'}"
+    )
+
+
+def suitable_mass(tyres: TyreSet) -> float:
+    fl, fr, rl, rr = (tyre.rated_load for tyre in tyres)
+    return round((fl + fr + rl + rr) / GRAVITY, -1)
+
+
+def suitable_car(tyres: TyreSet) -> str | None:
+    """The built-in car that loads the tyres most nearly as they are made for, if any is near."""
+    built_in = {name: path for name, path in named_files("car").items() if path.is_relative_to(ASSETS)}
+    loads = {name: load_car(path)[0].body.mass / suitable_mass(tyres) for name, path in built_in.items()}
+    name = min(loads, key=lambda name: max(loads[name], 1 / loads[name]))
+    return name if _SUITABLE[0] <= loads[name] <= _SUITABLE[1] else None

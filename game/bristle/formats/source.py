@@ -1,9 +1,10 @@
 """Finds a named or user's file, and reads it within limits."""
 
-from collections.abc import Sequence
+import stat
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import charset_normalizer
 
@@ -12,31 +13,89 @@ from bristle.definitions.base import InputError
 
 Source = str | PathLike[str]  # a built-in name, or a file's path
 MAX_FILE_BYTES = 4_000_000
+MAX_LINES = 50_000  # of a tyre or a car
+
+_LISTED = {
+    "car": (".toml", ".ini", ".res"),
+    "tyre": (".toml", ".tbc", ".tyr", ".tir", ".ini"),
+    "track": (".toml", ".csv", ".tsv", ".txt"),
+}
 
 
 def named_files(kind: str) -> dict[str, Path]:
     """The built-in files of a kind ("car", "tyre" or "track") and those in the user's folder, by name."""
     built_in = folders.TRACKS if kind == "track" else folders.ASSETS / f"{kind}s"
-    names = {path.stem: path for path in sorted(built_in.iterdir())}
-    return names | {path.name: path for path in sorted(folders.home().glob(f"{kind}s/*"))}
+    names = {entry.stem: path for entry, path in _listing(built_in, kind)}
+    for entry, path in _listing(folders.home() / f"{kind}s", kind):
+        names.setdefault(entry.name, path)
+    return names
+
+
+def _listing(folder: Path, kind: str) -> Iterable[tuple[Path, Path]]:
+    """Each entry with its file. A Racer car is a folder with a car.ini in it."""
+    for entry in sorted(folder.glob("[!.]*")):
+        if entry.is_dir():
+            yield from ((entry, path) for path in entry.glob("[Cc][Aa][Rr].[Ii][Nn][Ii]"))
+        elif entry.suffix.lower() in _LISTED[kind]:
+            yield entry, entry
 
 
 def find(kind: str, source: Source) -> Path:
     names, path = named_files(kind), Path(source)
-    if isinstance(source, str) and source in names:
+    if isinstance(source, str) and source in names and not (path.suffix and _exists(path)):
         return names[source]
-    if path.suffix or len(path.parts) > 1 or path.exists():
+    if path.suffix or len(path.parts) > 1 or (path.parts and _exists(path)):
         return path
     raise unknown_name(kind, str(source), list(names))
 
 
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:  # a name too long for a file
+        return False
+
+
+def beside(path: Path, name: str) -> Path:
+    """The file that `path` names. Letter case and slashes are as free as on Windows, but it cannot lie
+    outside the folder of `path`."""
+    found, wanted = path.parent, PureWindowsPath(name)
+    try:
+        for part in () if wanted.anchor or ".." in wanted.parts else wanted.parts:
+            matches = [entry for entry in found.iterdir() if entry.name.lower() == part.lower()]
+            found = min(matches, key=lambda entry: (entry.name != part, entry.name))
+        if found.is_file() and found.resolve().is_relative_to(path.parent.resolve()):
+            return found
+    except (OSError, ValueError):
+        pass
+    raise InputError(f"there is no file {quoted(name)} in this file's folder, and none outside it is read")
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+def close_match(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    by_lower = {candidate.lower(): candidate for candidate in known}
+    return next(
+        (by_lower[match] for match in get_close_matches(name.lower()[:80], by_lower, 1, cutoff)), None
+    )
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    match = close_match(name, known)
+    return f" Did you mean {match}?" if match else ""
+
+
 def unknown_name(kind: str, name: str, known: Sequence[str]) -> InputError:
-    hint = "".join(f" Did you mean {match}?" for match in get_close_matches(name.lower(), known, 1))
-    return InputError(f"there is no {kind} called {name!r}.{hint} Choose from: {', '.join(known)}")
+    hint = did_you_mean(name, known)
+    return InputError(f"there is no {kind} called {quoted(name)}.{hint} Choose from: {', '.join(known)}")
 
 
 def read_bytes(path: Path) -> bytes:
     try:
+        if not stat.S_ISREG(path.stat().st_mode):  # a pipe would keep us waiting
+            raise InputError(f"{path}: {'a folder, ' * path.is_dir()}not a file")
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
@@ -47,7 +106,19 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    match = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    """Every line ends in a plain newline."""
+    match = charset_normalizer.from_bytes(
+        read_bytes(path),
+        cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"],
+        threshold=1e9,  # a page of numbers is not the prose that it looks for
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match).rstrip("\0"):
         raise InputError(f"{path}: not a text file")
-    return str(match)
+    return str(match).rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def numbered_lines(path: Path, text: str) -> Iterable[tuple[int, str]]:
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{path}: longer than the limit of {MAX_LINES:,} lines")
+    return enumerate(text.split("\n"), 1)

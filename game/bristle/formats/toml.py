@@ -1,18 +1,98 @@
 """Bristle's own files: a definition, field for field, in TOML."""
 
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
+from msgspec import inspect
 
 from bristle.definitions.base import InputError
-from bristle.formats.source import read_text
+from bristle.formats.entry import DECIMAL_COMMA, dotted, explain
+from bristle.formats.source import did_you_mean, quoted, read_text
 
 T = TypeVar("T")
+Steps = list[str | int]  # the way to a value, by keys and indices
+MAX_KEY_DEPTH = 32
 
 
 def read_toml(path: Path, definition: type[T]) -> T:
+    text = read_text(path)
+    return from_table(path, text, parse_toml(path, text), definition)
+
+
+def parse_toml(path: Path, text: str) -> dict[str, Any]:
+    # tomllib's time and memory grow as the square of a dotted key's length.
+    if re.search(rf"""(?m)(?:^|[{{,])[ \t\[]*+(?:[\w"' \t-]++\.){{{MAX_KEY_DEPTH}}}""", text):
+        raise InputError(f"{path}: a key is nested beyond the limit of {MAX_KEY_DEPTH} levels")
     try:
-        return msgspec.toml.decode(read_text(path), type=definition)
-    except msgspec.DecodeError as error:
-        raise InputError(f"{path}: {error}") from None
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError(f"{path}: nested too deeply") from None
+    except ValueError as error:
+        place = re.fullmatch(r"(?s)(.*) \(at line (\d+), column (\d+)\)", str(error))
+        if place is None:
+            raise InputError(f"{path}: {str(error)[:200]}") from None
+        line, column = int(place[2]), int(place[3])
+        comma = re.match(r"\d,\d", text.split("\n")[line - 1][max(column - 2, 0) :])
+        raise InputError(f"{path}, line {line}: {DECIMAL_COMMA if comma else place[1][:200]}") from None
+
+
+def from_table(path: Path, text: str, table: dict[str, Any], definition: type[T]) -> T:
+    """`text` is the file that `table` came from, for the line of a mistake."""
+    try:
+        return msgspec.convert(table, definition)
+    except msgspec.ValidationError as error:
+        cause, steps = explain(error)
+        if unknown := re.fullmatch(r"(?s)Object contains unknown field `(.*)`", cause):
+            known = _keys(inspect.type_info(definition), steps)
+            cause = f"there is no key {quoted(unknown[1])}.{did_you_mean(unknown[1], known)}"
+            line = _line_of(text, [*steps, unknown[1]])
+        else:
+            line = _line_of(text, steps)
+        place = f"{path}, line {line}" if line else path
+        raise InputError(f"{place}: {dotted(steps) + ': ' if steps else ''}{cause[:300]}") from None
+
+
+def keys_of(table: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in table.items():
+        yield from keys_of(value, f"{prefix}{key}.") if isinstance(value, dict) else [prefix + key]
+
+
+def _keys(kind: inspect.Type, steps: Steps) -> list[str]:
+    """The keys that the table at the end of `steps` may have."""
+    if isinstance(kind, inspect.UnionType):
+        return [key for option in kind.types for key in _keys(option, steps)]
+    if isinstance(kind, inspect.StructType):
+        if not steps:
+            return [field.name for field in kind.fields]
+        return [
+            key for field in kind.fields if field.name == steps[0] for key in _keys(field.type, steps[1:])
+        ]
+    inner = getattr(kind, "item_type", None) or getattr(kind, "value_type", None)
+    return _keys(inner, steps[1:]) if inner else []
+
+
+def _line_of(text: str, steps: Steps) -> int | None:
+    """The line whose table or key comes nearest to the end of `steps`."""
+    best, best_depth = None, 0
+    table: Steps = []
+    seen: Counter[str] = Counter()  # how many of each array of tables
+    for number, line in enumerate(text.split("\n"), 1):
+        if header := re.match(r"\s*\[(\[?)\s*([A-Za-z_][\w.-]*)\s*\]", line):
+            table = []
+            for name in header[2].split("."):
+                table.append(name)
+                seen[dotted(table)] += bool(header[1]) and name == header[2].rpartition(".")[2]
+                table += [seen[dotted(table)] - 1] if seen[dotted(table)] else []
+            here = table
+        elif key := re.match(r"\s*([\w.-]+)\s*=", line):
+            here = [*table, *key[1].split(".")]
+        else:
+            continue
+        if best_depth < len(here) and here == steps[: len(here)]:
+            best, best_depth = number, len(here)
+    return best

@@ -1,18 +1,119 @@
 """Loads tyres from a file of any format."""
 
-from bristle.definitions.base import WHEELS
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from bristle.definitions.base import WHEELS, InputError
 from bristle.definitions.tyre import Tyre, TyreSet
-from bristle.formats.source import Source, find, unknown_name
-from bristle.formats.toml import read_toml
+from bristle.formats.kinds import Kind, identify
+from bristle.formats.racer.tyres import read_racer_tyres
+from bristle.formats.report import Report
+from bristle.formats.source import Source, beside, find, named_files, unknown_name
+from bristle.formats.tbc.sections import read_sections
+from bristle.formats.tbc.tyre import compound_names, compound_number, read_tbc
+from bristle.formats.tir import read_tir
+from bristle.formats.toml import from_table, keys_of, parse_toml
 
-
-def load_tyres(source: Source, compound: int | str = 0) -> TyreSet:
-    tyre = read_toml(find("tyre", source), Tyre)
-    return (tyre, tyre, tyre, tyre)
+MAX_BASES = 8  # TOML tyres, each built on the next
 
 
 def load_tyre(source: Source, compound: int | str = 0, wheel: str = "FL") -> Tyre:
     """One wheel's tyre, from a built-in name or a file's path."""
     if wheel not in WHEELS:
-        raise unknown_name("wheel", wheel, WHEELS)
+        raise unknown_name("wheel", str(wheel), WHEELS)
     return load_tyres(source, compound)[WHEELS.index(wheel)]
+
+
+def load_tyres(source: Source, compound: int | str = 0) -> TyreSet:
+    return read_tyres(source, compound)[0]
+
+
+def read_tyres(source: Source, compound: int | str = 0) -> tuple[TyreSet, Report]:
+    """The tyres, and what was made of their file."""
+    report = Report()
+    return _read(find("tyre", source), compound, report), report
+
+
+def compounds(source: Source) -> list[str]:
+    """The names of a file's compounds, even if some cannot be loaded. Empty for formats that have none."""
+    path = find("tyre", source)
+    kind, text = identify(path, "tyre")
+    if kind is Kind.TBC:
+        return compound_names(read_sections(path, text))
+    return read_tyres(path)[1].compounds if kind is Kind.TOML else []
+
+
+def named_by(path: Path, name: str) -> Path:
+    """The tyre that a file names: one beside it, a built-in one, or one of the user's."""
+    try:
+        return beside(path, name)
+    except InputError as error:
+        names = named_files("tyre")
+        if name in names:
+            return names[name]
+        raise InputError(
+            f"{path}: {error if '.' in name else unknown_name('tyre', name, list(names))}"
+        ) from None
+
+
+def require_one_compound(path: Path, name: str, compound: int | str) -> None:
+    compound_number(path, [name], compound)
+
+
+def _read(path: Path, compound: int | str, report: Report) -> TyreSet:
+    kind, text = identify(path, "tyre")
+    report.format = f"{report.format} on {kind.value}" if report.format else kind.value
+    report.files.append(path)
+    if kind is Kind.TBC:
+        return read_tbc(path, text, compound, report)
+    if kind is Kind.STUNTS:
+        raise InputError(f"{path}: this is a Stunts car, which has no tyres of its own. Use it with --car")
+    if kind is Kind.TOML:
+        return _read_toml(path, text, compound, report)
+    tyres = (read_tir if kind is Kind.TIR else read_racer_tyres)(path, text, report)
+    require_one_compound(path, tyres[0].name, compound)
+    return tyres
+
+
+def _read_toml(path: Path, text: str, compound: int | str, report: Report) -> TyreSet:
+    table = parse_toml(path, text)
+    if "body" in table and "engine" in table:
+        raise InputError(f"{path}: this is a car. Use it with --car")
+    if "base" in table:
+        return _read_changes(path, text, table, compound, report)
+    tyre = from_table(path, text, table, Tyre)
+    require_one_compound(path, tyre.name, compound)
+    report.use(keys_of(table))
+    return tyre, tyre, tyre, tyre
+
+
+def _read_changes(
+    path: Path, text: str, table: dict[str, Any], compound: int | str, report: Report
+) -> TyreSet:
+    """A TOML file that names another tyre as its `base`, and gives only the keys that differ."""
+    base, fixed = table.pop("base"), table.pop("compound", None)
+    if not isinstance(base, str) or not isinstance(fixed, int | str | None):
+        raise InputError(
+            f"{path}: base must be a tyre's name or file in quotes, and compound a number or name"
+        )
+    if len(report.files) > MAX_BASES:
+        raise InputError(f"{path}: a chain of more than the limit of {MAX_BASES} bases, or a loop")
+    tyres = _read(named_by(path, base), compound if fixed is None else fixed, report)
+    fl, fr, rl, rr = (
+        from_table(path, text, _merged(msgspec.to_builtins(tyre), table), Tyre) for tyre in tyres
+    )
+    if fixed is not None:
+        require_one_compound(path, fl.name, compound)
+        report.compounds = []
+    report.note(f"{path.name} changes {', '.join(keys_of(table)) or 'nothing'}.")
+    return fl, fr, rl, rr
+
+
+def _merged(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    if changes.get("type", base.get("type")) != base.get("type"):  # another law has other keys
+        return changes
+    return base | {key: _merged(base.get(key), value) for key, value in changes.items()}

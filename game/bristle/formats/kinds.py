@@ -1,0 +1,72 @@
+"""Tells a file's format from its content, and names the ones that people mistake for a tyre or a car."""
+
+import re
+from enum import Enum
+from pathlib import Path
+
+from bristle.definitions.base import InputError
+from bristle.formats.source import read_bytes, read_text
+
+
+class Kind(Enum):
+    TOML = "Bristle TOML"
+    TBC = "rFactor TBC or TYR"
+    RACER = "Racer car.ini"
+    TIR = "Magic Formula 5.2 .tir"
+    STUNTS = "Stunts CAR*.RES"
+
+
+_UNPACK = "Unpack it, and give Bristle the tyre or car file inside"
+_BY_SUFFIX = {  # these are encrypted or compressed, and often larger than we read
+    ".mas": f"an rFactor .mas archive. {_UNPACK}",
+    ".rfcmp": f"an rFactor 2 package. {_UNPACK}",
+    ".acd": "an Assetto Corsa data archive, which Bristle cannot use",
+    ".drive": "a recording. Open it with bristle replay",
+    **dict.fromkeys((".zip", ".rar", ".7z"), f"an archive. {_UNPACK}"),
+}
+_BY_START = {
+    **dict.fromkeys((b"GMOTOR", b"CUBEMAS", b"\xc8\xcf\xd2\xd8\xce\xd8"), _BY_SUFFIX[".mas"]),
+    **dict.fromkeys((b"PK\3\4", b"Rar!", b"7z\xbc\xaf"), _BY_SUFFIX[".zip"]),
+    b"{\\rtf": "a rich text document. Save it as plain text",
+}
+_TBC_INSTEAD = "Bristle reads rFactor's tyres from the .tbc file"
+# Each has patterns that must all start a line. The first to match decides.
+_BY_LINES: tuple[tuple[tuple[str, ...], Kind | str], ...] = (
+    ((r"\[ *(compound|slipcurve) *\]",), Kind.TBC),
+    ((r"\[(mdi_header|(lateral|longitudinal)_coefficients)\]",), Kind.TIR),
+    ((r"(pacejka|wheel\d|susp\d|body|car)[ \t]*+(~|(;.*+)?\s*+\{)",), Kind.RACER),
+    ((r"\[header\]", r"\[basic\]"), "Assetto Corsa's car.ini, which has nothing to do with Racer's"),
+    ((r"\[header\]", r"\[front\]"), "an Assetto Corsa tyre or suspension file, which Bristle cannot use"),
+    ((r"\[(quasistaticanalysis|realtime|lookupv2)\]",), f"an rFactor 2 .tgm tyre. {_TBC_INSTEAD}"),
+    ((r"tirebrand[ \t]*=|\[(general|frontleft|driveline)\]",), f"an rFactor .hdv chassis. {_TBC_INSTEAD}"),
+    ((r"hdvehicle[ \t]*=",), f"an rFactor .veh file. {_TBC_INSTEAD}"),
+    ((r"dbg_car\b",), "Racer's racer.ini, its settings. Give Bristle a car's car.ini"),
+    ((r"curve\s*+\{",), "a Racer .crv curve. Give Bristle the car.ini beside it"),
+    ((r"<(!doctype html|html)",), "a web page. Download the raw file instead"),
+    ((r"\[(law|body)\]|(base|law[.\w]*+)[ \t]*=",), Kind.TOML),
+)
+
+
+def identify(path: Path, wanted: str) -> tuple[Kind, str]:
+    """The format, and the text if it is text."""
+    if path.suffix.lower() in _BY_SUFFIX and path.is_file():
+        raise InputError(f"{path}: this is {_BY_SUFFIX[path.suffix.lower()]}")
+    data = read_bytes(path)
+    for start, what in _BY_START.items():
+        if data.startswith(start):
+            raise InputError(f"{path}: this is {what}")
+    if data[3:6:2] == b"\0\0" and b"simd" in data[6 : 6 + 4 * data[4]]:
+        return Kind.STUNTS, ""
+
+    text = read_text(path)
+    for patterns, kind in _BY_LINES:
+        if all(re.search(rf"(?im)^[^\S\n]*+(?:{pattern})", text) for pattern in patterns):
+            if isinstance(kind, str):
+                raise InputError(f"{path}: this is {kind}")
+            return kind, text
+    if path.suffix.lower() == ".toml":
+        return Kind.TOML, text
+    formats = (
+        "TOML, TBC, TYR, .tir or Racer car.ini" if wanted == "tyre" else "TOML, Racer car.ini or Stunts RES"
+    )
+    raise InputError(f"{path}: {'not a' if text.strip() else 'empty, so not a'} {wanted} file ({formats})")

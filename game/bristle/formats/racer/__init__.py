@@ -1,0 +1,1 @@
+"""Racer's car.ini: its tyres, and the whole car."""

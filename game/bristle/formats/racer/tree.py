@@ -1,0 +1,162 @@
+"""Racer's ini grammar: a tree of `name { ... }` and `name=value`, in which `name~path` inherits."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bristle.definitions.base import InputError
+from bristle.formats.entry import DECIMAL_COMMA, Entry, Number
+from bristle.formats.report import Report
+from bristle.formats.source import numbered_lines, quoted
+
+MAX_DEPTH = 32  # of blocks within blocks, and of references to references
+MAX_NODES = 100_000
+_TOKEN = re.compile(r"\s*+(?:([{};])|([^\s{};=~]*+)(?:\s*+~\s*+([^\s{};=~]*+))?+(?:\s*+=(.*))?+)")
+
+
+@dataclass(eq=False)
+class Node:
+    path: Path
+    line: int = 0
+    name: str = ""  # dotted, from the root
+    value: str = ""
+    children: dict[str, "Node"] = field(default_factory=dict)
+    reference: str = ""
+    target: "Node | None" = None  # what `reference` names
+    chain: int = 0  # how many references lie behind this one
+    repeats: list[int] = field(default_factory=list)  # the lines of later nodes of this name, which lose
+    used: bool = False
+    wanted: set[str] = field(default_factory=set)  # children that were looked for and are not here
+
+    def find(self, path: str) -> "Node | None":
+        """Its own children come first, then those of its reference."""
+        name, _, rest = path.partition(".")
+        if child := self.children.get(name.lower()):
+            return child.find(rest) if rest else child
+        self.wanted.add(name)
+        if self.reference and self.target is None:
+            where = f"{self.path}, line {self.line}"
+            raise InputError(
+                f"{where}: {self.name} refers to {quoted(self.reference)}, which is not defined above it"
+            )
+        return self.target.find(path) if self.target else None
+
+    def block(self, path: str) -> "Node":
+        """An empty one if there is none."""
+        return self.find(path) or Node(self.path, self.line, f"{self.name}.{path}".lstrip("."))
+
+    def entry(self, path: str) -> Entry | None:
+        node = self.find(path)
+        while node and not node.value:
+            node = node.target
+        if node is None:
+            return None
+        node.used = True
+        return Entry(node.path, node.line, node.name, node.value)
+
+    def get(self, path: str) -> Number | None:
+        entry = self.entry(path)
+        if entry and re.search("[=}]", entry.text):
+            raise entry.error(
+                "a value runs to the end of its line, so each key and } needs a line of its own"
+            )
+        return entry.number() if entry else None
+
+    def number(self, path: str, default: float) -> float:
+        value = self.get(path)
+        return default if value is None else value
+
+    def vector(self, path: str) -> list[float]:
+        entry = self.entry(path)
+        if entry is None:
+            return [self.number(f"{path}.{axis}", 0) for axis in "xyz"]
+        parts = re.findall(r"[^\s,]+", entry.text)
+        if len(parts) != 3:
+            raise entry.error("three numbers were expected" + f"; {DECIMAL_COMMA}" * (len(parts) > 3))
+        return [entry.parse(part) for part in parts]
+
+    def walk(self) -> Iterator[tuple["Node", "Node"]]:
+        """Every node below this one, after its parent."""
+        for child in self.children.values():
+            yield self, child
+            yield from child.walk()
+
+
+def read_tree(path: Path, text: str, report: Report) -> Node:
+    root = Node(path)
+    open_blocks, nodes = [root], 0
+    latest: Node | None = None  # a { opens the latest node, and opens nothing after a comment's line
+    for number, line in numbered_lines(path, text):
+        for token in _TOKEN.finditer(line):
+            mark, name, reference, value = token.groups()
+            nodes += 1
+            if nodes > 2 * MAX_NODES:
+                raise InputError(f"{path}, line {number}: more than the limit of {MAX_NODES:,} keys")
+            if mark == ";":
+                latest = latest if line[: token.start()].strip() else None
+                break
+            if mark == "{":
+                open_blocks.append(latest or Node(path, number))
+                latest = None
+                if len(open_blocks) > MAX_DEPTH + 1:
+                    raise InputError(f"{path}, line {number}: nested beyond the limit of {MAX_DEPTH} blocks")
+            elif mark == "}":
+                del open_blocks[max(len(open_blocks) - 1, 1) :]
+                latest = None
+            elif name:
+                parent = open_blocks[-1]
+                latest = Node(path, number, f"{parent.name}.{name[:60]}".lstrip("."))
+                latest.value = (value or "").partition(";")[0].strip()
+                _refer(latest, reference or "", root)
+                first = parent.children.setdefault(name.lower(), latest)
+                first.repeats += [] if first is latest else [number]
+    if len(open_blocks) > 1:
+        block = open_blocks[1]
+        report.note(
+            f"{path.name}: the block on line {block.line} is never closed, so it holds all that follows."
+        )
+    return root
+
+
+def _refer(node: Node, reference: str, root: Node) -> None:
+    node.reference = reference
+    if not reference or reference.count(".") >= MAX_DEPTH:
+        return
+    try:
+        node.target = root.find(reference)
+    except InputError:  # it leads through another broken reference, which matters only if this one is used
+        return
+    node.chain = node.target.chain + 1 if node.target else 0
+    if node.chain > MAX_DEPTH:
+        raise InputError(
+            f"{node.path}, line {node.line}: a chain of more than the limit of {MAX_DEPTH} references"
+        )
+
+
+_PRESENTATION = re.compile(
+    r"(?i)(^|\.)(camera\d*|audio|graphics|model\w*|shadow|skid\w*|ai|helmet|lights?|mirror\w*|sample\w*|slices)(\.|$)"
+)
+
+
+def account_for(top: Node, report: Report) -> None:
+    """Lists the keys below a node as used or ignored."""
+    used = []
+    for parent, node in top.walk():
+        key = re.sub(r"(?i)(wheel|susp|gear|arb|wing|point)\d+", r"\1<n>", node.name)
+        leaf = node.name.rpartition(".")[2]
+        if node.used:
+            used.append(key)
+            if node.repeats:
+                report.note(
+                    f"{node.name} is set again on line {node.repeats[0]}; the first, {node.value}, counts."
+                )
+        elif match := _PRESENTATION.search(node.name):
+            report.ignored[re.sub(r"\d+$", "", match[2])] = "for Racer's picture, sound and opponents"
+        elif leaf.lower() in ("b11", "b12"):
+            report.ignored[key] = "Racer ignores them too, and they would give a force with no load"
+        elif node.value:
+            report.ignore_unknown(key, node.line, leaf, parent.wanted)
+    report.use(used)
+    for key in used:
+        report.ignored.pop(key, None)

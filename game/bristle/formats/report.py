@@ -1,0 +1,50 @@
+"""What a reader made of a file, for the person who wrote it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bristle.definitions.base import printable
+from bristle.formats.source import close_match
+
+_MOST_HINTS = 200  # looking for a close match is slow
+
+
+@dataclass
+class Report:
+    format: str = ""
+    files: list[Path] = field(default_factory=list)  # all that were read; a change to any changes the result
+    compounds: list[str] = field(default_factory=list)  # the file's, where it can have several
+    used: list[str] = field(default_factory=list)
+    estimated: dict[str, str] = field(default_factory=dict)  # what, and how
+    ignored: dict[str, str] = field(default_factory=dict)  # the key, and why
+    notes: list[str] = field(default_factory=list)
+
+    def use(self, keys: Iterable[str]) -> None:
+        self.used = list(dict.fromkeys([*self.used, *keys]))
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def ignore_unknown(self, key: str, line: int, name: str, wanted: Iterable[str]) -> None:
+        """`name` is the key's last part, and may be a misspelling of one of `wanted`."""
+        if key not in self.ignored:
+            match = close_match(name, wanted, 0.75) if len(self.ignored) < _MOST_HINTS else None
+            self.ignored[key] = f"on line {line}; did you mean {match}?" if match else "not used by Bristle"
+
+    def sections(self) -> Iterator[tuple[str, list[str]]]:
+        """Each heading that has anything under it, with its lines, safe to print."""
+        by_reason: dict[str, list[str]] = {}
+        for key, reason in self.ignored.items():
+            by_reason.setdefault(reason, []).append(key)
+        sections = {
+            "Compounds": [f"{number}: {name}" for number, name in enumerate(self.compounds)],
+            "Used": [", ".join(self.used)] if self.used else [],
+            "Estimated": [f"{what}: {how}" for what, how in self.estimated.items()],
+            "Ignored": [f"{', '.join(keys)}: {reason}" for reason, keys in by_reason.items()],
+            "Notes": self.notes,
+        }
+        return (
+            (heading, [printable(line) for line in lines]) for heading, lines in sections.items() if lines
+        )

@@ -1,0 +1,1 @@
+"""TBC and TYR files, the tyres of rFactor, Automobilista and Race 07."""

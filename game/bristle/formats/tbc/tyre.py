@@ -1,0 +1,241 @@
+"""Makes a TBC compound into four tyres."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+from bristle.definitions.base import WHEELS, InputError
+from bristle.definitions.laws import SlipCurve
+from bristle.definitions.tyre import Tyre, TyreSet
+from bristle.formats.entry import Entry, Number, bounded, build, derived, require
+from bristle.formats.report import Report
+from bristle.formats.source import did_you_mean, quoted
+from bristle.formats.tbc import thermal
+from bristle.formats.tbc.compound import KEYS, WheelKeys, account_for, missing
+from bristle.formats.tbc.numbers import read_data
+from bristle.formats.tbc.sections import Section, read_sections
+
+Fields = dict[str, Any]
+LEAST_TRAIL_PER_NEWTON = 0.010 / 4000  # m; with less, the steering hardly goes light as the tyre lets go
+_RATED_DEFLECTION = 0.012  # m, which real files' cars give their tyres at rest
+_CURVE_KEYS = ["Name", "Step", "DropoffFunction"]
+
+# By a word in the compound's name: mm of water cleared, and bite on loose ground and on soil.
+_SLICK, _STREET, _WET = (0, 0.5, 0.5), (3, 1, 1), (6, 1, 1)
+_TREADS = (
+    ("slick", _SLICK),
+    ("inter(?!l|n)|damp", (3.5, 0.9, 0.9)),
+    ("wet|rain|monsoon", _WET),
+    ("mud", (7, 1.4, 2)),
+    ("gravel|dirt|off.?road|snow|winter|all.?terrain", (5, 1.25, 1.4)),
+    ("street|road|tread|all.?(season|weather)|radial|touring", _STREET),
+)
+
+
+def compound_names(sections: list[Section]) -> list[str]:
+    compounds = [section for section in sections if section.kind == "COMPOUND"]
+    return [section.name() or f"Compound {number}" for number, section in enumerate(compounds)]
+
+
+def read_tbc(path: Path, text: str, compound: int | str, report: Report) -> TyreSet:
+    sections = read_sections(path, text)
+    report.compounds = compound_names(sections)
+    if not report.compounds:
+        raise InputError(f"{path}: it has slip curves but no [COMPOUND]")
+    number = compound_number(path, report.compounds, compound)
+    chosen = [section for section in sections if section.kind == "COMPOUND"][number]
+    reader = _Compound(path, sections, chosen, report)
+    fl, fr, rl, rr = (reader.tyre(report.compounds[number], wheel) for wheel in WHEELS)
+    report.use(["Name"])
+    for section in sections[0], chosen:
+        account_for(section, list(KEYS), report)
+    for section in sections[1:]:
+        if section.kind not in ("COMPOUND", "SLIPCURVE"):
+            report.ignored[f"[{section.kind}]"] = "not used by Bristle"
+    return fl, fr, rl, rr
+
+
+def compound_number(path: Path, names: list[str], compound: int | str) -> int:
+    def plain(name: object) -> str:
+        return "".join(str(name).lower().split())
+
+    if isinstance(compound, str):
+        exact = [number for number, name in enumerate(names) if plain(name) == plain(compound)]
+        partial = [number for number, name in enumerate(names) if plain(compound) in plain(name)]
+        numbered = [number for number in range(len(names)) if str(number) == compound]
+        if matches := exact or numbered or (partial if len(partial) == 1 else []):
+            return matches[0]
+    elif compound in range(len(names)):
+        return int(compound)
+    choices = ", ".join(f"{number} ({name})" for number, name in enumerate(names[:50]))
+    hint = did_you_mean(str(compound), names[:50])
+    raise InputError(f"{path}: there is no compound {quoted(str(compound))}.{hint} Choose from: {choices}")
+
+
+class _Compound:
+    def __init__(self, path: Path, sections: list[Section], section: Section, report: Report) -> None:
+        self._path, self._section, self._report = path, section, report
+        self._before_headings = sections[0]
+        self._curve_sections = {each.name().lower(): each for each in sections if each.kind == "SLIPCURVE"}
+        self._curves: dict[int, SlipCurve] = {}
+
+    def tyre(self, name: str, wheel: str) -> Tyre:
+        keys = WheelKeys([self._before_headings, self._section], wheel, self._report)
+        law = self._law(keys)
+        radius = require(keys.needed("Radius", 0.32)[0], 0.1, 1.5)
+        spring = require(keys.needed("SpringBase", 70_000)[0], 0, 1e7)
+        per_kpa = require(keys.needed("SpringkPa", 1000)[0], 0, 1e5)
+        unloaded_kpa, kpa_per_newton = _best_pressure(keys)
+
+        stiffness = require(derived(spring + per_kpa * unloaded_kpa, spring), 10_000, 2e7)
+        softening = max(1 - _RATED_DEFLECTION * per_kpa * kpa_per_newton, 0.5)
+        last_load = law["lateral"]["load_sensitivity"][2]
+        rated_load = round(
+            bounded(min(_RATED_DEFLECTION * stiffness / softening, last_load / 4), 200, 1e5), -1
+        )
+        self._report.estimated["rated load"] = "from the spring rate and the last load of LoadSens"
+        best_kpa = derived(unloaded_kpa + kpa_per_newton * rated_load, unloaded_kpa)
+        stiffness = spring + per_kpa * best_kpa
+
+        resistance = keys.needed("RollingResistance", 1700)[0]  # N m for each metre of deflection
+        growth = keys.optional("RadiusRPM", 0)[0]
+        fields = {
+            "name": name,
+            "radius": radius,
+            "width": keys.needed("Width", 0.25)[0],
+            "rated_load": rated_load,
+            "law": law,
+            "carcass": {
+                "spring": spring,
+                "spring_per_kpa": per_kpa,
+                "damper": keys.needed("Damper", 800)[0],
+                "rolling_resistance": derived(resistance / (stiffness * radius), resistance),
+                "growth": derived(growth * 60 / math.tau, growth),
+            },
+            "tread": _tread(keys, name, law),
+            "rim": _rim(keys, radius),
+            **thermal.read(keys, require(best_kpa, 10, 1500), kpa_per_newton),
+        }
+        self._report.estimated["relaxation"] = "from the spring rate, as the format has none"
+        return build(Tyre, fields, self._path)
+
+    def _law(self, keys: WheelKeys) -> Fields:
+        friction = keys.numbers("DryLatLong", borrow=True)
+        if friction is None:
+            raise missing(self._section, self._path, "DryLatLong")
+        if min(friction) <= 0:
+            raise friction[0].entry.error("this compound has no grip; choose another with --compound")
+        half_grip_speed, load_per_speed = keys.optional("SpeedEffects", 0, 0)
+        best_camber, gain, loss = keys.optional("CamberLatLong", 0, 0, 0)
+        if gain and best_camber == 0:
+            self._report.note(
+                "CamberLatLong has its best camber at 0°, so camber gains no lateral grip there."
+            )
+        trail = keys.optional("PneumaticTrail", 0)[0]
+        if trail < LEAST_TRAIL_PER_NEWTON:
+            self._report.estimated["trail"] = "the brush's own, " + (
+                f"as the file's {trail * 4e6:.1f} mm at 4 kN is too short for the steering to go light "
+                '(law.trail = "file" keeps it)'
+                if trail
+                else "as there is no PneumaticTrail"
+            )
+        return {
+            "type": "curves",
+            "lateral": _grip(keys, friction[0], "Lat"),
+            "longitudinal": _grip(keys, friction[1], "Long"),
+            "cornering": self._curve(keys, "LatCurve"),
+            "braking": self._curve(keys, "BrakingCurve", "TractiveCurve"),
+            "traction": self._curve(keys, "TractiveCurve", "BrakingCurve"),
+            "half_grip_speed": half_grip_speed,
+            "load_per_speed": load_per_speed,
+            "best_camber_deg": derived(abs(best_camber), best_camber),
+            "camber_gain": gain,
+            "camber_loss": loss,
+            "trail_per_newton": trail,
+            "trail": "brush" if trail < LEAST_TRAIL_PER_NEWTON else "file",
+        }
+
+    def _curve(self, keys: WheelKeys, key: str, stand_in: str = "LatCurve") -> SlipCurve:
+        entry = keys.entry(key, borrow=True)
+        if entry is None:
+            entry = keys.entry(stand_in, borrow=True) or keys.entry("LatCurve", borrow=True)
+            if entry is None:
+                raise missing(self._section, self._path, key)
+            self._report.estimated[key] = f"missing, so the same as {entry.key}"
+        section = self._curve_sections.get(entry.name().lower())
+        if section is None:
+            names = [each.name() for each in self._curve_sections.values()][:50]
+            raise entry.error(f"no [SLIPCURVE] has that name.{did_you_mean(entry.name(), names)}")
+        if section.line not in self._curves:
+            self._curves[section.line] = self._read_curve(section, entry)
+        return self._curves[section.line]
+
+    def _read_curve(self, section: Section, called_by: Entry) -> SlipCurve:
+        step, dropoff, values = section.last("Step"), section.last("DropoffFunction"), read_data(section.data)
+        if step is None or len(values) < 2:
+            raise missing(section, self._path, "Data" if step else "Step")
+        if max(values) < 1e-6:
+            raise values[0].entry.error("the curve never rises above zero")
+        if values[0]:
+            self._report.note(
+                f"The curve {called_by.name()} starts at {values[0]:g}; no slip gives no force here."
+            )
+            values[0] = Number(0, values[0].entry)
+        self._report.use(["Name", "Step", "Data", *(["DropoffFunction"] if dropoff else [])])
+        account_for(section, _CURVE_KEYS, self._report)
+        fields = {"step": step.number(), "values": values, "dropoff": dropoff.number() if dropoff else None}
+        return build(SlipCurve, fields, self._path)
+
+
+def _grip(keys: WheelKeys, friction: float, direction: str) -> Fields:
+    sensitivity = keys.numbers("LoadSens", f"LoadSens{direction}", borrow=True)
+    if sensitivity is None:
+        keys.report.estimated[f"LoadSens{direction}"] = "missing, so friction does not fall with load"
+    return {
+        "friction": friction,
+        "peak_slip": keys.needed(f"{direction}Peak", 0.1, 0.2, 12_000),
+        "load_sensitivity": sensitivity or (0, 1, 1e6),
+    }
+
+
+def _best_pressure(keys: WheelKeys) -> tuple[float, float]:
+    base = keys.numbers("OptimumPressure", "OptimumPressureBase", borrow=True)
+    multiplier = keys.numbers("OptimumPressure", "OptimumPressureMult", borrow=True)
+    if base is None:
+        keys.report.estimated["OptimumPressure"] = "missing, so 135 kPa with no load"
+    return require(base[0], 0, 1500) if base else 135, require(multiplier[-1], 0, 1) if multiplier else 0.01
+
+
+def _tread(keys: WheelKeys, name: str, law: Fields) -> Fields:
+    dry = [require(law[direction]["friction"], 0.05, 10) for direction in ("lateral", "longitudinal")]
+    wet = keys.numbers("WetLatLong")
+    lat, long = (derived(wet[i] / dry[i], wet[i]) if wet else 1.0 for i in (0, 1))
+    named = next((tread for words, tread in _TREADS if re.search(rf"(?i)(?<![a-z])({words})", name)), None)
+    if keys.optional("WetWeather", 0)[0]:
+        tread, reason = named if named and named is not _SLICK else _WET, "WetWeather"
+    elif named:
+        tread, reason = named, "its name"
+    elif wet and lat >= 0.95:
+        tread, reason = _WET if lat > 1.02 else _STREET, "its wet grip"
+    else:
+        tread, reason = _SLICK, "default"
+    kind = f"clears {tread[0]:g} mm of water" if tread[0] else "a slick"
+    keys.report.estimated["tread"] = f"{kind}, by {reason} (tread.clears_mm overrides it)"
+    return {
+        **dict(zip(("clears_mm", "loose_bite", "soil_bite"), tread, strict=True)),
+        "wet_grip_lat": lat,
+        "wet_grip_long": long,
+    }
+
+
+def _rim(keys: WheelKeys, radius: float) -> Fields:
+    rim = keys.numbers("Rim")
+    if rim is None:
+        keys.report.estimated["Rim"] = "missing, so two thirds of the radius"
+        return {}
+    fields: Fields = dict(zip(("radius", "spring", "damper", "spark_speed"), rim, strict=True))
+    if not 0.02 <= rim[0] <= radius - 0.03:
+        keys.report.estimated["Rim"] = "its radius leaves no tyre, so two thirds of the tyre's radius"
+        del fields["radius"]
+    return fields | {"spark_speed": bounded(rim[3], 0, 1000)}

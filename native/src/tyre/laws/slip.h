@@ -1,0 +1,32 @@
+// What a file's law is given, and what it gives back.
+#pragma once
+
+#include "bristle/laws.h"
+#include "math/functions.h"
+
+// A tyre rolling forwards on the left of the car; the caller mirrors it for reverse and for the right.
+typedef struct {
+    Lanes ratio;   // (roll speed - speed) / speed
+    Lanes tangent; // of the slip angle; a positive one gives a negative fy
+    Lanes load;    // N, at least 1
+    Lanes camber;  // rad about x: positive leans the top to the right, towards the car
+    Lanes speed;   // m/s along the wheel, never negative
+    Lanes offsets; // share of the law's shifts that applies: 0 at rest, 1 from 3 m/s
+    Lanes patch;   // m, half the patch's length, for a law that takes the brush's trail
+} Slip;
+
+typedef struct {
+    Lanes fx, fy, mz;
+} Force;
+
+static const float TINY_SLIP = 1e-12f; // keeps a direction finite where there is no slip
+
+INLINE Force choose_force(Mask mask, Force yes, Force no) {
+    return (Force){choose(mask, yes.fx, no.fx), choose(mask, yes.fy, no.fy), choose(mask, yes.mz, no.mz)};
+}
+
+// The pneumatic trail of a brush of which `sliding` of the patch's length slides.
+INLINE Lanes trail_of_brush(const Slip *slip, Lanes sliding) {
+    Lanes slides = lesser(sliding, 1), grips = 1 - slides;
+    return slip->patch * grips * square(grips) / (3 * grips + square(slides));
+}
