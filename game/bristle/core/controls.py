@@ -1,5 +1,6 @@
 """The car's controls, quantised as the step takes them."""
 
+import struct
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,35 @@ AUTOMATIC: int = lib.BR_AUTOMATIC
 _FULL_STEER, _FULL_PEDAL = lib.BR_FULL_STEER, lib.BR_FULL_PEDAL
 _MANUAL_CLUTCH, _STARTER = lib.BR_MANUAL_CLUTCH, lib.BR_STARTER
 _LOW_RANGE, _LOCKERS = lib.BR_LOW_RANGE, lib.BR_LOCKERS
+_PLAIN = {float, int, np.float64, np.float32}
+_write_controls = struct.Struct("=h4HbB").pack_into
+
+
+class HeldControls:
+    """The quick way for the commonest call, a controller's: steering and pedals as plain numbers."""
+
+    def __init__(self) -> None:
+        self.pointer = ffi.new("BrControls[1]")
+        self._bytes = memoryview(ffi.buffer(self.pointer))
+
+    def hold(self, steer: Any, throttle: Any, brake: Any, handbrake: Any) -> bool:
+        """False leaves it to `pack_controls`, to take or to refuse."""
+        if not {type(steer), type(throttle), type(brake), type(handbrake)} <= _PLAIN:
+            return False
+        if not (-1 <= steer <= 1 and 0 <= throttle <= 1 and 0 <= brake <= 1 and 0 <= handbrake <= 1):
+            return False
+        _write_controls(
+            self._bytes,
+            0,
+            round(float(steer) * _FULL_STEER) if steer else 0,
+            round(float(throttle) * _FULL_PEDAL) if throttle else 0,
+            round(float(brake) * _FULL_PEDAL) if brake else 0,
+            round(float(handbrake) * _FULL_PEDAL) if handbrake else 0,
+            0,
+            AUTOMATIC,
+            0,
+        )
+        return True
 
 
 def pack_controls(

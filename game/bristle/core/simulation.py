@@ -1,14 +1,20 @@
 """A Model, a World and a State, and the core's calls on them."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bristle.core.controls import as_controls
 from bristle.core.library import Fields, dtype_of, ffi, lib
 from bristle.core.world import World
 
 SAMPLE = dtype_of("BrSample")
+PAGE = dtype_of("BrPage")
+PAGE_STEPS: int = lib.BR_PAGE_STEPS
+POSE_STEPS: int = lib.BR_POSE_STEPS
+_RUTS_OFFSET = ffi.offsetof("BrState", "ruts")
 RUT_CELL = 1 / lib.BR_RUT_CELLS_A_METRE  # m
 RUT_WINDOW = 256  # cells
 
@@ -22,7 +28,8 @@ class Ruts(NamedTuple):
 
 class Saved(NamedTuple):
     model: Any
-    state: bytes
+    state: bytes  # up to the ruts
+    ruts: bytes  # one object for as long as they stay the same
     sample: bytes
 
 
@@ -39,6 +46,7 @@ class CoreSimulation:
                 "latest": ffi.from_buffer("BrSample[]", self._latest),
             },
         )
+        self._ruts = (self.state.rut_hash, ffi.buffer(self.state)[_RUTS_OFFSET:])  # as last saved or loaded
         self._use(ffi.new("BrModel *", model))
         lib.br_settle_weather(ffi.addressof(self.state, "weather"))
         self.fit_tyres()
@@ -51,12 +59,23 @@ class CoreSimulation:
         row: np.void = self._latest.copy()[0]
         return row
 
-    def run(self, controls: Any, steps: int, log: bool) -> NDArray[np.void]:
-        """`controls` has one entry, or one for each step. Without `log` the result has no rows."""
-        rows = np.empty(steps if log else 0, SAMPLE)
-        into = ffi.from_buffer("BrSample[]", rows) if log else ffi.NULL
-        lib.br_run(self.pointer, controls, len(controls) > 1, steps, into)
-        return rows
+    def write_on(self, page: NDArray[np.void]) -> None:
+        self.page = self.pointer.page = ffi.from_buffer("BrPage *", page)
+
+    def feed(self, controls: Any) -> Callable[[int, Any], int]:
+        """A function that takes the next steps. `controls` has one entry, or one for each step."""
+        stride, done = int(len(controls) > 1), 0
+
+        def take(steps: int, log: Any) -> int:
+            nonlocal done
+            done += lib.br_run(self.pointer, controls + done * stride, stride, steps, log)
+            return steps
+
+        return take
+
+    def rerun(self, controls: NDArray[np.void]) -> None:
+        """Takes steps without putting them on the tape."""
+        lib.br_rerun(self.pointer, as_controls(controls), len(controls))
 
     def place(self, x: float, y: float, z: float, heading: float, speed: float) -> None:
         lib.br_place(self.pointer, x, y, z, heading, speed)
@@ -72,11 +91,18 @@ class CoreSimulation:
         return int(lib.br_checksum(self.state))
 
     def save(self) -> Saved:
-        return Saved(self.model, ffi.buffer(self.state)[:], self._latest.tobytes())
+        state = ffi.buffer(self.state)
+        if self._ruts[0] != self.state.rut_hash:
+            self._ruts = (self.state.rut_hash, state[_RUTS_OFFSET:])
+        return Saved(self.model, state[:_RUTS_OFFSET], self._ruts[1], self._latest.tobytes())
 
     def load(self, saved: Saved) -> None:
         self._use(saved.model)
-        ffi.buffer(self.state)[:] = saved.state
+        state, rut_hash = ffi.buffer(self.state), self.state.rut_hash
+        state[:_RUTS_OFFSET] = saved.state
+        if rut_hash != self.state.rut_hash:
+            state[_RUTS_OFFSET:] = saved.ruts
+        self._ruts = (self.state.rut_hash, saved.ruts)
         self._latest[:] = np.frombuffer(saved.sample, SAMPLE)
 
     def ruts(self, x: float, y: float) -> Ruts:

@@ -1,8 +1,9 @@
 """A car on a track, stepped at 240 Hz."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from bristle.assemble.model import assemble_model
 from bristle.assemble.world import assemble_world
-from bristle.core.controls import pack_controls
-from bristle.core.library import STEP_RATE
-from bristle.core.simulation import CoreSimulation, Ruts, Saved
+from bristle.core.controls import HeldControls, as_controls, pack_controls
+from bristle.core.library import STEP_RATE, ffi, lib
+from bristle.core.simulation import PAGE_STEPS, SAMPLE, CoreSimulation, Ruts, Saved
 from bristle.core.world import SKY
 from bristle.definitions.base import InputError
 from bristle.definitions.car import Car
@@ -22,11 +23,17 @@ from bristle.definitions.events import Event, Inflate, Place, Rain, Refit, Reset
 from bristle.definitions.setup import Setup
 from bristle.definitions.track import Track
 from bristle.formats.source import Source
+from bristle.recording.keyframes import Keyframes
+from bristle.recording.tape import Mark, Return, Tape
 from bristle.sim.channels import Channels
 from bristle.sim.setup import TyreChoice, resolve_setup
 
 LONGEST_RUN = 24 * 3600  # s in one call
 LONGEST_LOG = 2 * 3600  # s, at 0.17 MB a second
+_NO_ROWS = np.empty(0, SAMPLE)
+_SAMPLES = ffi.typeof("BrSample[]")
+
+Take = Callable[[int, Any], int]  # takes up to so many steps in the core, logs them there, and says how many
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,7 @@ class Snapshot:
     owner: object = field(repr=False)
     setup: Setup = field(repr=False)
     saved: Saved = field(repr=False)
+    mark: Mark
 
 
 class Simulation:
@@ -65,6 +73,11 @@ class Simulation:
         self._recoveries = 0
         start = setup.track.start
         self._place(Place(start.x, start.y, start.heading, z=start.z))
+        self.tape = Tape(setup)
+        self._core.write_on(self.tape.page)
+        self._keyframes = Keyframes(self.snapshot())
+        self._held = HeldControls()
+        self._take_held = partial(lib.br_run, self._core.pointer, self._held.pointer, 0)
 
     @property
     def sample(self) -> np.void:
@@ -88,18 +101,37 @@ class Simulation:
     ) -> Channels:
         """Each control is a number, or an array with one entry a step. Without `log` the result is empty."""
         steps = round(number("seconds", seconds, 0, LONGEST_LOG if log else LONGEST_RUN) * STEP_RATE)
+        plain = clutch is gear is None and starter is low_range is lockers is False
+        if plain and self._held.hold(steer, throttle, brake, handbrake):
+            return Channels(self._advance(steps, log, self._take_held))
         gears = len(self.setup.car.transmission.gears)
         controls = pack_controls(
             steps, gears, steer, throttle, brake, handbrake, clutch, gear, starter, low_range, lockers
         )
-        return Channels(self._step(controls, steps, log))
+        return Channels(self._advance(steps, log, self._core.feed(controls)))
 
-    def _step(self, controls: Any, steps: int, log: bool) -> NDArray[np.void]:
-        rows = self._core.run(controls, steps, log)
-        if self._core.state.recoveries > self._recoveries:
-            self._recoveries = self._core.state.recoveries
+    def play(self, controls: NDArray[np.void], log: bool = True) -> NDArray[np.void]:
+        """Takes a step for each row of quantised controls, such as a tape's."""
+        return self._advance(len(controls), log, self._core.feed(as_controls(controls)))
+
+    def _advance(self, steps: int, log: bool, take: Take) -> NDArray[np.void]:
+        """Steps a page of the tape at a time, and stops early if `take` does."""
+        core, done = self._core, 0
+        rows = np.empty(steps, SAMPLE) if log else _NO_ROWS
+        into = ffi.from_buffer(_SAMPLES, rows) if log else ffi.NULL
+        while True:
+            room, left = PAGE_STEPS - core.page.steps, steps - done
+            taken = take(left if left < room else room, into + done if log and done else into)
+            done += taken
+            if taken < room:
+                break
+            self.tape.turn_page()
+            if not self.tape.full:
+                self._keyframes.add(self.tape.end, self.snapshot())
+        if core.state.recoveries > self._recoveries:
+            self._recoveries = core.state.recoveries
             warnings.warn("the car's motion went bad, so it was stood up again", RuntimeWarning, stacklevel=3)
-        return rows
+        return rows[:done] if log and done < steps else rows
 
     def place(
         self, x: float = 0.0, y: float = 0.0, heading: float = 0.0, speed: float = 0.0, z: float | None = None
@@ -108,7 +140,12 @@ class Simulation:
         self.apply(Place(x, y, heading, speed, z))
 
     def apply(self, event: Event) -> None:
-        match checked(event, Event):
+        event = checked(event, Event)
+        self._undergo(event)
+        self.tape.add(event)
+
+    def _undergo(self, event: Event) -> None:
+        match event:
             case Place() as place:
                 self._place(place)
             case Reset():
@@ -128,14 +165,38 @@ class Simulation:
         self._core.place(place.x, place.y, SKY if place.z is None else place.z, place.heading, place.speed)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self._core, self.setup, self._core.save())
+        return Snapshot(self._core, self.setup, self._core.save(), self.tape.here)
 
     def restore(self, snapshot: Snapshot) -> None:
         if not isinstance(snapshot, Snapshot) or snapshot.owner is not self._core:
             raise InputError("restore needs a snapshot from this simulation")
+        self._load(snapshot)
+        self.tape.add(Return(*snapshot.mark))
+
+    def _load(self, snapshot: Snapshot) -> None:
         self.setup = snapshot.setup
         self._core.load(snapshot.saved)
         self._recoveries = self._core.state.recoveries
+
+    def rewind(self, seconds: float) -> None:
+        """Goes back in time, ruts, heat and weather too; at most to the start."""
+        self.return_to(self.tape.back(round(number("seconds", seconds, 0, LONGEST_RUN) * STEP_RATE)))
+
+    def return_to(self, mark: Mark) -> None:
+        """Makes all as it was at a mark on the tape, by stepping again from a keyframe."""
+        if self.tape.full:
+            raise InputError("this drive has outgrown its recording, so it cannot be rewound")
+        keyframe, legs = self._keyframes.route(self.tape, mark)
+        if keyframe:
+            self._load(keyframe)
+        for leg in legs:
+            for part in self.tape.between(*leg):
+                if isinstance(part, np.ndarray):
+                    self._core.rerun(part)
+                elif not isinstance(part, Return):
+                    self._undergo(part)
+        self._recoveries = self._core.state.recoveries
+        self.tape.add(Return(*mark))
 
     def checksum(self) -> int:
         """Of the whole state: equal on every machine after the same controls and events."""

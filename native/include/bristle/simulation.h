@@ -5,6 +5,7 @@
 #include "car.h"
 #include "ground.h"
 #include "sample.h"
+#include "tape.h"
 #include "tyre.h"
 
 enum { BR_MOST_SURFACES = 64 };
@@ -59,27 +60,19 @@ typedef struct {
     BrRutTile ruts[BR_RUT_TILES];
 } BrState;
 
-enum { BR_AUTOMATIC = 127, BR_FULL_STEER = 32767, BR_FULL_PEDAL = 65535 };
-enum { BR_MANUAL_CLUTCH = 1, BR_STARTER = 2, BR_LOW_RANGE = 4, BR_LOCKERS = 8 };
-
-// Quantised, so that a recording holds exactly what the step saw. Any value is safe.
-typedef struct {
-    int16_t steer;
-    uint16_t throttle, brake, handbrake, clutch;
-    int8_t gear; // -1 reverse, 0 neutral, or BR_AUTOMATIC
-    uint8_t switches;
-} BrControls;
-
 typedef struct {
     const BrModel *model;
     const BrWorld *world;
     BrState *state;
     BrSample *latest;
+    BrPage *page; // with room for every step that is asked for
 } BrSimulation;
 
 // Takes `steps` steps, moving `stride` controls on each time. `log` is NULL, or has a row for each step.
-BR_API void br_run(const BrSimulation *sim, const BrControls *controls, int32_t stride, int64_t steps,
-                   BrSample *log);
+BR_API int64_t br_run(const BrSimulation *sim, const BrControls *controls, int32_t stride, int64_t steps,
+                      BrSample *log);
+// Takes steps that are on the tape already.
+BR_API void br_rerun(const BrSimulation *sim, const BrControls *controls, int64_t steps);
 
 // Stands the car on the ground at (x, y), on the level nearest z, with its wheels rolling.
 BR_API void br_place(const BrSimulation *sim, double x, double y, double z, float heading, float speed);

@@ -1,0 +1,1 @@
+"""The tape of a drive, and its file."""
