@@ -9,12 +9,11 @@ from bristle.assemble.survey import survey
 from bristle.assemble.tyre import spring_rate
 from bristle.assemble.tyres import assemble_tyres
 from bristle.core.library import Fields, lib
-from bristle.definitions.base import GRAVITY
+from bristle.definitions.base import AIR_DENSITY, GRAVITY
 from bristle.definitions.car import Axle, Car
 from bristle.definitions.setup import Setup
 from bristle.definitions.tyre import Tyre
 
-AIR_DENSITY = 1.2  # kg/m³
 STOP_OVER_SPRING = 12.0
 STOP_DAMPING = 1.0  # s/m: a stop's damping grows as it is pressed, like rubber's
 TORQUE_GROWTH = 0.25  # how much of downforce's extra steering torque the assistance lets through

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta
 
 GRAVITY = 9.81
+AIR_DENSITY = 1.2  # kg/m³
 WHEELS = ("FL", "FR", "RL", "RR")
 
 Name = Annotated[str, Meta(max_length=200)]

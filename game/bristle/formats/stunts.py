@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bristle.definitions.base import GRAVITY, InputError, printable
+from bristle.definitions.base import AIR_DENSITY, GRAVITY, InputError, printable
 from bristle.definitions.car import Car
 from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats import estimates
@@ -31,7 +31,6 @@ GRIP = 11.76 / 256  # m/s²
 POINT = 0.06096  # m
 TORQUE_STEP_RPM, TORQUE_STEPS, LAUNCH_RPM = 128, 103, 2600
 GRASS_DRAG = 0.3125  # 1/s
-AIR_DENSITY = 1.2  # kg/m³, as the core has it
 
 _SIMD = struct.Struct("<Bx Hh 4H 7H 28x hB 103s 2x h 14x 5h 10x 3h 4x 12h")
 _RADIUS, _FINAL_DRIVE = 0.33, 3.0

@@ -161,8 +161,6 @@ def _body(root: Node, corners: list[Corner], origin_height: float, report: Repor
         report.note(
             f"The centre of mass comes to {height:.2f} m above the ground, and is moved to a possible height."
         )
-    if root.vector("car.cg")[0]:
-        report.note("The centre of mass is put on the centre line.")
     pitch, yaw, roll = root.vector("body.inertia")
     if not (pitch and yaw and roll):
         report.estimated["body.inertia"] = "missing, so from the mass and size"
@@ -174,6 +172,7 @@ def _body(root: Node, corners: list[Corner], origin_height: float, report: Repor
         "wheelbase": wheelbase,
         "front_weight": derived(front_weight(root, corners), root.vector("car.cg")[2]),
         "centre_height": bounded(height, 0.15, 3),
+        "centre_left": bounded(root.vector("car.cg")[0], -0.2, 0.2),
         "length": length,
         "width": width,
         "height": max(clearance + box, 0.9 if is_formula else min(0.78 * width, 1.35)),
