@@ -11,9 +11,10 @@ import msgspec
 
 from bristle.controls.actions import ALL_ACTIONS, ANYWHERE, MENU_ACTIONS
 from bristle.controls.devices import Devices
+from bristle.controls.feel import Feeler
 from bristle.controls.gears import GearLever
 from bristle.controls.keys import Keyboard
-from bristle.controls.messages import Device, Feel, Orders
+from bristle.controls.messages import Device, Orders
 from bristle.controls.notices import Notices
 from bristle.controls.setup import Setup
 from bristle.controls.steering import Steering
@@ -24,7 +25,6 @@ from bristle.formats.settings import SettingsFile
 Mode = Literal["driving", "watching", "menu"]  # watching: the autopilot, a replay or a rewind
 REPEAT_DELAY, REPEAT_PERIOD = 0.4, 0.09  # s
 PICTURE_FROZEN = 1.0  # s without a frame: the player can then neither see the road nor cut the force
-CRASH = 0.3  # m/s lost in one step
 GAIN_STEP = 0.05
 
 
@@ -38,10 +38,9 @@ class Inputs:
         self._settings = settings
         self._mode: Mode = "watching"
         self._car: Car | None = None
-        self._lever, self._steering = GearLever(), Steering()
+        self._lever, self._steering, self._feeler = GearLever(), Steering(), Feeler()
         self._low_range = self._lockers = False
-        self._restarts = self._crashes = self._feels = 0
-        self._starts = self._press_serial = self._runaways = 0
+        self._restarts = self._starts = self._press_serial = self._runaways = 0
         self._repeat: tuple[str, float] | None = None
         self._frame_at = time.perf_counter()
 
@@ -129,14 +128,11 @@ class Inputs:
             return
         last = samples[-1]
         self._lever.follow(int(last["gear"]), float(last["t"]), self._settings.value.driving.gearbox)
-        if not self._steering.device or time.perf_counter() - self._frame_at > PICTURE_FROZEN:
-            return
-        self._feels += 1
-        impact = max(samples["impact"].tolist())
-        self._crashes += impact > CRASH
-        rumble = _rumble(last, impact) if self._steering.by == "pad" else (0.0, 0.0)
-        torque, speed = float(last["steering_torque"]), float(last["speed"])
-        self.devices.feel(Feel(self._feels, self._steering.device, torque, speed, self._crashes, rumble))
+        car, steering = self._car, self._steering
+        if car and steering.device and time.perf_counter() - self._frame_at < PICTURE_FROZEN:
+            self.devices.feel(
+                self._feeler.feel(samples, car.steering.ratio, steering.device, steering.by == "pad")
+            )
 
     def close(self) -> None:
         self.devices.close()
@@ -234,12 +230,3 @@ class Inputs:
             steering = self._car.steering
             orders = msgspec.structs.replace(orders, lock_deg=steering.lock_deg * steering.ratio)
         self.devices.order(orders)
-
-
-def _rumble(sample: Any, impact: float) -> tuple[float, float]:
-    """The heavy motor takes blows and the rear tyres' slide, and the light one the front's."""
-    slides = zip(
-        sample["sliding"].tolist(), sample["slip_speed"].tolist(), sample["fz"].tolist(), strict=True
-    )
-    shakes = [max(0.0, 2 * share - 1) * min(1.0, speed / 4) * (load > 0) for share, speed, load in slides]
-    return min(1.0, 0.6 * max(shakes[2:]) + impact), min(1.0, max(shakes[:2]))

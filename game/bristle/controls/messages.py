@@ -32,6 +32,7 @@ class Feel(msgspec.Struct, frozen=True):
     device: str = ""  # the one that steers
     torque: float = 0.0  # N m at the rim, positive pulls left
     speed: float = 0.0  # m/s
+    free_spin: float = 0.0  # rad/s at the rim that the damper does not resist
     crashes: int = 0
     rumble: tuple[float, float] = (0.0, 0.0)  # the heavy motor and the light one, 0 to 1
 

@@ -4,6 +4,7 @@ import math
 
 from bristle.controls.device.mapping import clamp
 from bristle.controls.device.runaway import Runaway
+from bristle.controls.feel import ramp
 from bristle.controls.messages import Feel, Orders
 from bristle.definitions.settings import Profile
 
@@ -13,12 +14,16 @@ SLEW = 0.03  # s from nothing to all that is allowed
 AFTER_CRASH = 0.3  # of the force, from where it ramps in again
 SPIN_SMOOTHING = 0.004  # s
 
-# A spring that acts late pumps energy in, as a negative damper would: stiffness times delay.
-# These outweigh that. They are in the car's N m for each rad/s, and scale with its torque.
-DAMPING_PARKED, DAMPING_FAST, FAST = 0.5, 0.9, 40.0
-DAMPING_EXTRA = 0.6
-STOP_DEG = 30.0  # past the car's lock, by which the soft lock has all the force
+# A spring that acts late pumps energy in, as a negative damper of stiffness times delay would. This
+# damper outweighs that. It acts against the tyres' slip and not against the car: a plain one would drag
+# the wheel along in a slide, and set the car weaving at speed.
+DAMPING = 0.5  # N m s, at the car's own strength
+DAMPING_EXTRA, MOST_DAMPING = 0.6, 0.9  # with more, the late damper itself would shake the wheel
+MOST_FREE_SPIN = 5.0  # rad/s
+FAST_GEARED, FAST_DIRECT = 0.4, 0.85  # N m s at speed, however weak the force: stronger wheels are heavier
+PARKED_SCALE, SCALE_PER_SPEED = 0.6, 0.1  # a parked tyre is too stiff a spring to play in full with a delay
 STOP_DAMPING = 0.8
+STOP_DEG, STOP_NM = 40.0, 6.0  # the soft lock, which for the same reason is no stiffer
 
 
 class ForceShaper:
@@ -31,7 +36,7 @@ class ForceShaper:
         self._runaway = Runaway()
         self._envelope = self._road = self._spin = self._output = 0.0
         self._angle_deg: float | None = None
-        self._damping = DAMPING_PARKED
+        self._feel = Feel()
         self._restarts = self._crashes = 0
 
     def step(
@@ -44,26 +49,39 @@ class ForceShaper:
         self._follow_wheel(dt, angle_deg)
         self._follow_game(dt, feel, orders)
         allowed = min(profile.limit_nm, profile.strength_nm)
-        scale = min(1.0, allowed / CAR_TORQUE)
-        road = self._road * scale * orders.gain
-        road += orders.force.minimum * allowed * clamp(road / (0.02 * allowed), 1)
-        past_deg = max(0.0, abs(angle_deg) - orders.lock_deg) if orders.force.soft_lock else 0.0
-        stop = min(1.0, past_deg / STOP_DEG)
-        damping = self._damping * orders.gain + DAMPING_EXTRA * orders.force.damping
-        damping = max(damping, STOP_DAMPING * min(1.0, 4 * stop))
-        held = clamp(road, allowed) * (1 - stop) - math.copysign(stop * scale * CAR_TORQUE, angle_deg)
-        torque = self._envelope * clamp(held - damping * scale * self._spin, allowed)
-        self._output = clamp(self._output + clamp(torque - self._output, allowed * dt / SLEW), allowed)
-        if self._runaway.step(dt, math.degrees(self._spin), self._output / allowed, past_deg):
+        torque, clipping = self._torque(angle_deg, orders, allowed, profile.strength_nm)
+        change = clamp(self._envelope * torque - self._output, allowed * dt / SLEW)
+        self._output = clamp(self._output + change, allowed)
+        end_deg = min(orders.lock_deg + 2 * STOP_DEG, 0.47 * (profile.range_deg or math.inf))
+        if self._runaway.step(dt, math.degrees(self._spin), self._output / allowed, abs(angle_deg) > end_deg):
             self.runaways += 1
             self._cut, self._envelope, self._output = True, 0.0, 0.0
-        self.meter = (self._output / allowed, self._envelope > 0 and abs(road) >= allowed)
+        self.meter = (self._output / allowed, clipping and self._envelope > 0)
         return self._output / profile.strength_nm * (-1 if profile.invert else 1)
 
     def silence(self) -> None:
         """The force starts again from nothing."""
         self._envelope = self._spin = self._output = 0.0
         self._angle_deg, self.meter = None, (0.0, False)
+
+    def _torque(
+        self, angle_deg: float, orders: Orders, allowed: float, strength_nm: float
+    ) -> tuple[float, bool]:
+        """In the motor's N m, and whether the road asks for more than is allowed."""
+        scale = min(1.0, allowed / CAR_TORQUE)
+        strength = min(scale * orders.gain, PARKED_SCALE + SCALE_PER_SPEED * self._feel.speed)
+        road = self._road * strength
+        road += orders.force.minimum * allowed * clamp(road / (0.02 * allowed), 1)
+        past_deg = abs(angle_deg) - orders.lock_deg if orders.force.soft_lock else 0.0
+        stop, stop_nm = ramp(past_deg, 0, STOP_DEG), min(allowed, STOP_NM)
+        spring = clamp(road, allowed) * (1 - stop) - math.copysign(stop * stop_nm, angle_deg)
+        slipping = self._spin - (0 if stop else clamp(self._feel.free_spin, MOST_FREE_SPIN))
+        fast = FAST_GEARED + (FAST_DIRECT - FAST_GEARED) * ramp(strength_nm, 3, 8)
+        damping = DAMPING * strength
+        damping += max(0.0, fast * min(1.0, 2 * orders.gain) - damping) * ramp(self._feel.speed, 6, 32)
+        damping = max(damping, STOP_DAMPING * stop_nm / STOP_NM) if stop else damping
+        damping += DAMPING_EXTRA * orders.force.damping * scale
+        return clamp(spring - min(damping, MOST_DAMPING) * slipping, allowed), abs(road) >= allowed
 
     def _follow_wheel(self, dt: float, angle_deg: float) -> None:
         if self._angle_deg is not None:
@@ -75,7 +93,12 @@ class ForceShaper:
         self._cut &= orders.live  # by then the game has heard of it, and holds the cut itself
         if orders.restarts != self._restarts:
             self._restarts, self._envelope = orders.restarts, 0.0
-        if feel is None or self._cut or not orders.live or not math.isfinite(feel.torque + feel.speed):
+        if (
+            feel is None
+            or self._cut
+            or not orders.live
+            or not math.isfinite(feel.torque + feel.speed + feel.free_spin)
+        ):
             self._envelope = max(0.0, self._envelope - dt / FADE_OUT)
             return
         if feel.crashes != self._crashes:
@@ -83,4 +106,4 @@ class ForceShaper:
         self._envelope = min(1.0, self._envelope + dt / RAMP_IN)
         smoothing = orders.force.smoothing_ms / 1000
         self._road += (clamp(feel.torque, CAR_TORQUE) - self._road) * dt / (smoothing + dt)
-        self._damping = DAMPING_PARKED + (DAMPING_FAST - DAMPING_PARKED) * min(1.0, feel.speed / FAST)
+        self._feel = feel

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from typing import Literal
 
 Form = Literal["steering", "cartesian"]
-MOST_NM, MOST_LEVEL = 1.2, 0.5
+MOST_NM, MOST_LEVEL = 1.2, 0.35
 GROWTH, SETTLING = 1.5, 0.6  # s
 MOVED_DEG = 8.0
 
