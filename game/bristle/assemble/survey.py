@@ -53,11 +53,14 @@ def survey(tyre: Tyre, load: float) -> Survey:
     )
 
 
+def peak_index(curve: NDArray[np.float64]) -> int:
+    """Of its highest point, or of where it first comes near that if it does not fall again."""
+    falls = curve[-1] < 0.995 * curve.max()
+    return int(curve.argmax() if falls else (curve >= NEAR_PEAK * curve.max()).argmax())
+
+
 def _curve(friction: NDArray[np.float64], shift: float) -> Curve:
-    top = int(friction.argmax())
-    highest = float(friction[top])
-    if SLIPS[top] > 0.4 or friction[-1] > 0.999 * highest:
-        top = int((friction >= NEAR_PEAK * highest).argmax())
+    top, highest = peak_index(friction), float(friction.max())
     stiffness = float(((friction - shift) / SLIPS)[3:].max())
     return Curve(max(stiffness, 0.1), max(float(SLIPS[top]), 0.01), max(highest, 0.01))
 

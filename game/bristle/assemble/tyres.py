@@ -14,13 +14,20 @@ from bristle.definitions.tyre import Tyre, TyreSet
 SURVEY_LOADS = (0.25, 1.0, 2.5)  # over the rated load, as in BrByLoad
 RIG_SOIL_DEPTH = 0.5  # m
 CARCASS_RANGE = (30e3, 1e6)  # N/m
+# Lengthwise, over static load. A stiffer carcass hardly works its arms, and the car rings after a stop.
+STIFFEST_ON_CAR = 70.0  # 1/m
 
 
 def assemble_tyres(
     tyres: TyreSet, static_loads: Sequence[float], wheel_masses: Sequence[float], warm: bool
 ) -> Fields:
     wheels = zip(tyres, SIDES, static_loads, wheel_masses, strict=True)
-    return dict(in_lanes([_lane(*wheel, warm) for wheel in wheels]), laws=file_laws(tyres))
+    lanes = in_lanes([_lane(*wheel, warm) for wheel in wheels])
+    lanes["carcass"]["stiffness_x"] = [
+        min(stiffness, STIFFEST_ON_CAR * load)
+        for stiffness, load in zip(lanes["carcass"]["stiffness_x"], static_loads, strict=True)
+    ]
+    return dict(lanes, laws=file_laws(tyres))
 
 
 def assemble_rig(

@@ -30,6 +30,9 @@ app.command("bristle.cli.list:list_all", name="list", help="List cars, tyres, tr
 app.command("bristle.cli.wheel:wheel", name="wheel", help="Set up and test wheel, pedals and force feedback.")
 
 tyre = App(name="tyre", help="Look at a tyre, plot it, or convert it.")
+tyre.command("bristle.cli.tyre_show:show", name="show", help="Print its figures, and how its file was read.")
+tyre.command("bristle.cli.tyre_plot:plot", name="plot", help="Plot one tyre, or several on one sheet.")
+tyre.command("bristle.cli.tyre_sweep:sweep", name="sweep", help="Write its steady forces as CSV.")
 app.command(tyre)
 
 car = App(name="car", help="Look at a car, or put it through its tests.")

@@ -1,0 +1,105 @@
+"""`bristle tyre sweep`."""
+
+import csv
+import math
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bristle.cli import options, tyre_lab
+from bristle.definitions.base import InputError
+from bristle.formats.tyres import load_tyre
+from bristle.sim.rig import TyreRig
+
+MOST_ROWS = 2_000_000
+OUTPUTS = {"fx": "fx_n", "fy": "fy_n", "mz": "mz_nm", "sliding": "sliding", "sinkage": "sinkage_m"}
+
+
+def sweep(
+    tyre: str,
+    /,
+    *,
+    out: Path | None = None,
+    compound: options.Compound = None,
+    wheel: tyre_lab.Wheel = "FL",
+    load: str | None = None,
+    speed: str = "20",
+    slip_angle: str | None = None,
+    slip_ratio: str | None = None,
+    camber: str = "0",
+    surface: str = "asphalt",
+    wetness: float = 0.0,
+    water: float = 0.0,
+    temperature: float | None = None,
+    pressure: options.Pressure = None,
+    wear: float = 0.0,
+) -> None:
+    """Write a tyre's steady forces as CSV, for every combination of the values given.
+
+    Give values as a number, as FROM:TO:STEP, or as several of those with commas between.
+    With neither slip given, it sweeps slip angle and then slip ratio.
+
+    Parameters
+    ----------
+    tyre
+        A built-in tyre, or a tyre file.
+    out
+        The CSV file. Default: standard output.
+    load
+        Values in N. Default: the rated load.
+    speed
+        Values in m/s.
+    slip_angle
+        Values in degrees.
+    slip_ratio
+        Values; -1 is locked.
+    camber
+        Values in degrees; positive leans the top to the right.
+    surface
+        Such as ice, gravel or bog-mud.
+    wetness
+        The film of water, from 0 to 1.
+    water
+        Standing water in mm.
+    temperature
+        Of the tread in °C. Default: its best.
+    wear
+        From 0 to 1.
+    """
+    chosen = load_tyre(tyre, compound or 0, wheel)
+    rig = TyreRig(chosen, surface, wetness, water, temperature, pressure, wear)
+    pure = [("-20:20:0.25", "0"), ("0", "-1:1:0.01")]
+    given = {"load": load or f"{chosen.rated_load:g}", "speed": speed, "camber": camber}
+    grids = [
+        _grid(given | {"slip-ratio": ratio, "slip-angle": angle})
+        for angle, ratio in ([(slip_angle or "0", slip_ratio or "0")] if slip_angle or slip_ratio else pure)
+    ]
+    loads, speeds, cambers, ratios, angles = inputs = np.hstack(grids)
+    forces = rig.steady(loads, speeds, np.radians(angles), ratios, np.radians(cambers))
+    with out.open("w", newline="", encoding="utf-8") if out else nullcontext(sys.stdout) as file:
+        csv.writer(file, lineterminator="\n").writerow(["load_n", "speed_m_s", "camber_deg", "slip_ratio", "slip_angle_deg", *OUTPUTS.values()])
+        np.savetxt(file, np.column_stack([*inputs, *(forces[name] for name in OUTPUTS)]) + 0.0, "%.6g", ",")
+
+
+def _grid(texts: dict[str, str]) -> NDArray[np.float64]:
+    axes = [_values(option, text) for option, text in texts.items()]
+    if math.prod(map(len, axes)) > MOST_ROWS:
+        raise InputError(f"that sweep is past the limit of {MOST_ROWS:,} rows")
+    return np.stack(np.meshgrid(*axes, indexing="ij")).reshape(len(axes), -1)
+
+
+def _values(option: str, text: str) -> list[float]:
+    values: list[float] = []
+    for part in text.split(","):
+        try:
+            first, last, step = map(float, part.split(":") if ":" in part else (part, part, "1"))
+            count = math.floor((last - first) / step + 1e-9) + 1
+        except (ValueError, ArithmeticError):
+            raise InputError(f"--{option}: {part!r} is neither a number nor FROM:TO:STEP") from None
+        if not 0 < count <= MOST_ROWS - len(values):
+            raise InputError(f"--{option}: {part!r} must give from 1 to {MOST_ROWS:,} values")
+        values += [round(first + step * index, 12) for index in range(count)]
+    return values
