@@ -1,5 +1,7 @@
 """Hatch build hook: adds the compiled core and its cffi module to the wheel as `bristle_native`."""
 
+import os
+import re
 import runpy
 import sysconfig
 import tempfile
@@ -16,7 +18,9 @@ class CoreHook(BuildHookInterface):  # type: ignore[misc]
         self.scratch = tempfile.TemporaryDirectory()
         library, module = Path(self.scratch.name, "core.bin"), Path(self.scratch.name, "__init__.py")
 
-        toolchain["compile_core"](library, "-shared")
+        platform = os.environ.get("BRISTLE_PLATFORM")  # set to build for another system
+        target = ("-target", toolchain["TARGETS"][platform]) if platform else ()
+        toolchain["compile_core"](library, "-shared", "-s", *target)
         ffi = cffi.FFI()
         ffi.cdef(toolchain["declarations"]())
         ffi.set_source("bristle_native", None)
@@ -26,7 +30,7 @@ class CoreHook(BuildHookInterface):  # type: ignore[misc]
         files = {str(path): f"bristle_native/{path.name}" for path in (library, module)}
         build_data["force_include_editable" if version == "editable" else "force_include"].update(files)
         build_data["pure_python"] = False
-        build_data["tag"] = "py3-none-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        build_data["tag"] = "py3-none-" + (platform or re.sub("[-.]", "_", sysconfig.get_platform()))
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self.scratch.cleanup()

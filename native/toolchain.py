@@ -1,5 +1,6 @@
 """Compiles the core with zig's clang: one compiler on every system, and none to install."""
 
+import argparse
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -7,7 +8,15 @@ from pathlib import Path
 
 NATIVE = Path(__file__).parent
 ZIG_CC = (sys.executable, "-m", "ziglang", "cc")
+BASELINE = (*ZIG_CC, "-mcpu=baseline")
 SOURCES = sorted((NATIVE / "src").rglob("*.c"))
+TARGETS = {  # a wheel's platform tag, and zig's name for it
+    "manylinux2014_x86_64": "x86_64-linux-gnu.2.17",
+    "manylinux2014_aarch64": "aarch64-linux-gnu.2.17",
+    "win_amd64": "x86_64-windows-gnu",
+    "macosx_11_0_arm64": "aarch64-macos.11.0",
+    "macosx_11_0_x86_64": "x86_64-macos.11.0",
+}
 FLAGS = (
     "-std=c17",
     "-O3",
@@ -23,7 +32,7 @@ FLAGS = (
 )
 
 
-def compile_core(output: Path, *extra: str, compiler: Sequence[str] = (*ZIG_CC, "-mcpu=baseline")) -> None:
+def compile_core(output: Path, *extra: str, compiler: Sequence[str] = BASELINE) -> None:
     subprocess.run([*compiler, *FLAGS, *extra, *SOURCES, "-o", output], check=True)
 
 
@@ -34,4 +43,10 @@ def declarations() -> str:
 
 
 if __name__ == "__main__":
-    compile_core(Path(sys.argv[1]), "-shared", *sys.argv[2:])
+    parser = argparse.ArgumentParser(description="Builds the core as a shared library.")
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--compiler", help="a clang, 18 or later, to use in place of zig's")
+    options, flags = parser.parse_known_args()
+    compile_core(
+        options.output, "-shared", *flags, compiler=[options.compiler] if options.compiler else BASELINE
+    )

@@ -89,11 +89,12 @@ def test_without_the_engine_energy_never_grows(car, surface):
     time = np.arange(12 * RATE) / RATE
     log = sim.run(12, steer=0.4 * np.sin(time), brake=(time % 4 > 3) * 0.6, gear=0)
     energy = total_energy(sim.setup, log)
-    assert (energy - np.minimum.accumulate(energy)).max() < 2e-4 * (energy[0] - energy.min()) + 25
+    held_by_bristles = 0.005 * np.hypot(log["fx"], log["fy"]).sum(axis=1).max()  # which give about 5 mm
+    assert (energy - np.minimum.accumulate(energy)).max() < held_by_bristles
 
 
 def total_energy(setup, log):
-    """Of motion, height, springs and tyres. The little that the dampers' arms and bristles hold is left out."""
+    """Of motion, height, springs and carcasses."""
     body, car = setup.car.body, setup.car
     axles = (car.front, car.front, car.rear, car.rear)
 

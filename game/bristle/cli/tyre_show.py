@@ -70,9 +70,10 @@ def show(
 
 
 def _description(tyre: Tyre) -> str:
+    tread = tyre.tread
     return (
-        f"{2000 * tyre.radius:.0f} mm across, {1000 * tyre.width:.0f} mm wide, made for {tyre.rated_load:.0f} N.\n"
+        f"{2000 * tyre.radius:.0f} mm tall, {1000 * tyre.width:.0f} mm wide, for {tyre.rated_load:.0f} N.\n"
         f"Best at {tyre.heat.best_c:.0f} °C and {tyre.pressure.best_kpa:.0f} kPa. "
-        f"Clears {tyre.tread.clears_mm:g} mm of water.\n"
-        f"Bites {tyre.tread.loose_bite:g}× a street tyre on loose ground, and {tyre.tread.soil_bite:g}× on soil."
+        f"Clears {tread.clears_mm:g} mm of water.\n"
+        f"Bites {tread.loose_bite:g}× a street tyre on loose ground, and {tread.soil_bite:g}× on soil."
     )

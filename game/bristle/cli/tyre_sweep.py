@@ -5,8 +5,10 @@ import math
 import sys
 from contextlib import nullcontext
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+from cyclopts import Parameter
 from numpy.typing import NDArray
 
 from bristle.cli import options, tyre_lab
@@ -14,6 +16,7 @@ from bristle.definitions.base import InputError
 from bristle.formats.tyres import load_tyre
 from bristle.sim.rig import TyreRig
 
+Values = Annotated[str, Parameter(allow_leading_hyphen=True)]
 MOST_ROWS = 2_000_000
 OUTPUTS = {"fx": "fx_n", "fy": "fy_n", "mz": "mz_nm", "sliding": "sliding", "sinkage": "sinkage_m"}
 
@@ -25,11 +28,11 @@ def sweep(
     out: Path | None = None,
     compound: options.Compound = None,
     wheel: tyre_lab.Wheel = "FL",
-    load: str | None = None,
-    speed: str = "20",
-    slip_angle: str | None = None,
-    slip_ratio: str | None = None,
-    camber: str = "0",
+    load: Values = "",
+    speed: Values = "20",
+    slip_angle: Values = "",
+    slip_ratio: Values = "",
+    camber: Values = "0",
     surface: str = "asphalt",
     wetness: float = 0.0,
     water: float = 0.0,
@@ -80,7 +83,9 @@ def sweep(
     loads, speeds, cambers, ratios, angles = inputs = np.hstack(grids)
     forces = rig.steady(loads, speeds, np.radians(angles), ratios, np.radians(cambers))
     with out.open("w", newline="", encoding="utf-8") if out else nullcontext(sys.stdout) as file:
-        csv.writer(file, lineterminator="\n").writerow(["load_n", "speed_m_s", "camber_deg", "slip_ratio", "slip_angle_deg", *OUTPUTS.values()])
+        csv.writer(file, lineterminator="\n").writerow(
+            ["load_n", "speed_m_s", "camber_deg", "slip_ratio", "slip_angle_deg", *OUTPUTS.values()]
+        )
         np.savetxt(file, np.column_stack([*inputs, *(forces[name] for name in OUTPUTS)]) + 0.0, "%.6g", ",")
 
 
