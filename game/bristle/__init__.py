@@ -9,6 +9,8 @@ _HOMES = {
     "TyreRig": "sim.rig",
     "load_tyre": "formats.tyres",
     "plane": "definitions.track",
+    "replay": "sim.replay",
+    "verify": "sim.verify",
 }
 __all__ = list(_HOMES)
 

@@ -15,6 +15,7 @@ AUTOMATIC: int = lib.BR_AUTOMATIC
 _FULL_STEER, _FULL_PEDAL = lib.BR_FULL_STEER, lib.BR_FULL_PEDAL
 _MANUAL_CLUTCH, _STARTER = lib.BR_MANUAL_CLUTCH, lib.BR_STARTER
 _LOW_RANGE, _LOCKERS = lib.BR_LOW_RANGE, lib.BR_LOCKERS
+FULL_SCALE = {"steer": _FULL_STEER} | dict.fromkeys(("throttle", "brake", "handbrake", "clutch"), _FULL_PEDAL)
 _PLAIN = {float, int, np.float64, np.float32}
 _write_controls = struct.Struct("=h4HbB").pack_into
 

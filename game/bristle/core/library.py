@@ -7,6 +7,7 @@ from typing import Any
 
 import bristle_native
 import numpy as np
+from numpy.typing import NDArray
 
 ffi: Any = bristle_native.ffi
 # BRISTLE_CORE names another build of the library, such as a sanitised one.
@@ -35,3 +36,8 @@ def dtype_of(c_type: Any) -> np.dtype[Any]:
         )
     name: str = _SCALARS.get(c_type.cname, c_type.cname.removesuffix("_t"))
     return np.dtype(name)
+
+
+def new_rows(count: int, dtype: np.dtype[np.void]) -> NDArray[np.void]:
+    """Not cleared. `np.empty` would look through every field first, which takes as long as 25 steps."""
+    return np.ndarray(count, dtype, np.empty(count * dtype.itemsize, np.uint8))

@@ -11,6 +11,7 @@ from bristle.core.library import Fields, dtype_of, ffi, lib
 from bristle.core.world import World
 
 SAMPLE = dtype_of("BrSample")
+POSE = dtype_of("BrPose")
 PAGE = dtype_of("BrPage")
 PAGE_STEPS: int = lib.BR_PAGE_STEPS
 POSE_STEPS: int = lib.BR_POSE_STEPS
@@ -37,7 +38,7 @@ class CoreSimulation:
     def __init__(self, model: Fields, world: World, rain_mm_h: float) -> None:
         self.world = world
         self.state = ffi.new("BrState *", {"weather": {"rain_mm_h": rain_mm_h}})
-        self._latest = np.zeros(1, SAMPLE)
+        self._latest = bytearray(SAMPLE.itemsize)
         self.pointer = ffi.new(
             "BrSimulation *",
             {
@@ -56,7 +57,7 @@ class CoreSimulation:
 
     @property
     def sample(self) -> np.void:
-        row: np.void = self._latest.copy()[0]
+        row: np.void = np.frombuffer(self._latest.copy(), SAMPLE)[0]
         return row
 
     def write_on(self, page: NDArray[np.void]) -> None:
@@ -94,7 +95,7 @@ class CoreSimulation:
         state = ffi.buffer(self.state)
         if self._ruts[0] != self.state.rut_hash:
             self._ruts = (self.state.rut_hash, state[_RUTS_OFFSET:])
-        return Saved(self.model, state[:_RUTS_OFFSET], self._ruts[1], self._latest.tobytes())
+        return Saved(self.model, state[:_RUTS_OFFSET], self._ruts[1], bytes(self._latest))
 
     def load(self, saved: Saved) -> None:
         self._use(saved.model)
@@ -103,7 +104,7 @@ class CoreSimulation:
         if rut_hash != self.state.rut_hash:
             state[_RUTS_OFFSET:] = saved.ruts
         self._ruts = (self.state.rut_hash, saved.ruts)
-        self._latest[:] = np.frombuffer(saved.sample, SAMPLE)
+        self._latest[:] = saved.sample
 
     def ruts(self, x: float, y: float) -> Ruts:
         column, row = (int(centre // RUT_CELL) - RUT_WINDOW // 2 for centre in (x, y))

@@ -1,5 +1,7 @@
 """Holds what a script passes in to the same bounds as a file."""
 
+from os import PathLike
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,14 +16,14 @@ T = TypeVar("T")
 def checked(value: T, kind: Any = None, name: str = "") -> T:
     """The value as a file would give it. A definition's constructor does not check bounds; this does."""
     try:
-        plain = msgspec.to_builtins(value, enc_hook=_from_numpy)
+        plain = msgspec.to_builtins(value, enc_hook=from_numpy)
         result: T = msgspec.convert(plain, kind or type(value))
     except (msgspec.ValidationError, TypeError) as error:
         raise InputError(f"{name or type(value).__name__}: {error}") from None
     return result
 
 
-def _from_numpy(value: object) -> object:
+def from_numpy(value: object) -> object:
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
     raise TypeError(f"cannot take a {type(value).__name__}")
@@ -45,3 +47,9 @@ def number(name: str, value: float, low: float, high: float) -> float:
     if array.ndim:
         raise InputError(f"{name} must be one number")
     return float(array)
+
+
+def file_path(path: str | PathLike[str]) -> Path:
+    if not isinstance(path, str | PathLike) or "\0" in str(path):
+        raise InputError(f"{path!r} is not a file's path")
+    return Path(path)

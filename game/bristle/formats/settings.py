@@ -1,7 +1,6 @@
 """The settings file. A save writes only what was changed, into whatever the file holds by then."""
 
 import os
-import shutil
 import threading
 import tomllib
 from collections.abc import Iterator, MutableMapping
@@ -14,6 +13,7 @@ import msgspec
 from bristle.definitions import folders
 from bristle.definitions.base import InputError
 from bristle.definitions.settings import Settings
+from bristle.formats.output import replacing
 from bristle.formats.source import read_text
 
 Key = tuple[str, ...]
@@ -173,18 +173,5 @@ def _culprit(table: Table, error: str) -> Key:
 
 
 def _replace(path: Path, data: bytes) -> None:
-    """All or nothing, through a link if it is one, and keeping its permissions."""
-    path = path.resolve()
-    draft = path.with_name(f"{path.name}.new")
-    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
-        raise PermissionError("it is read-only")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as file:
+        file.write(data)

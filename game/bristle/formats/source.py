@@ -1,10 +1,12 @@
 """Finds a named or user's file, and reads it within limits."""
 
 import stat
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path, PureWindowsPath
+from typing import BinaryIO
 
 import charset_normalizer
 
@@ -92,14 +94,20 @@ def unknown_name(kind: str, name: str, known: Sequence[str]) -> InputError:
     return InputError(f"there is no {kind} called {quoted(name)}.{hint} Choose from: {', '.join(known)}")
 
 
-def read_bytes(path: Path) -> bytes:
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # a pipe would keep us waiting
             raise InputError(f"{path}: {'a folder, ' * path.is_dir()}not a file")
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            yield file
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with opened(path) as file:
+        data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
     return data

@@ -126,6 +126,11 @@ class Tape:
         """Just after that many steps, before any event that follows them."""
         return Mark(steps, bisect_left(self.events, steps, key=lambda entry: entry[0]))
 
+    def can_return_to(self, mark: Mark) -> bool:
+        """Whether it was passed, and a return to it would neither replace another nor do nothing."""
+        passed = self.mark_at(mark.steps).events <= mark.events <= self.mark_at(mark.steps + 1).events
+        return passed and mark < self.end and self.here == self.end
+
     def past(self, mark: Mark) -> Iterator[Leg]:
         """The stretches that led to a mark, latest first. What was rewound over is left out."""
         while earlier := bisect_left(self._returns, mark.events):

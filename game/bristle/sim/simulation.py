@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -13,18 +14,19 @@ from numpy.typing import ArrayLike, NDArray
 from bristle.assemble.model import assemble_model
 from bristle.assemble.world import assemble_world
 from bristle.core.controls import HeldControls, as_controls, pack_controls
-from bristle.core.library import STEP_RATE, ffi, lib
+from bristle.core.library import STEP_RATE, ffi, lib, new_rows
 from bristle.core.simulation import PAGE_STEPS, SAMPLE, CoreSimulation, Ruts, Saved
 from bristle.core.world import SKY
 from bristle.definitions.base import InputError
 from bristle.definitions.car import Car
-from bristle.definitions.checks import checked, number
+from bristle.definitions.checks import checked, file_path, number
 from bristle.definitions.events import Event, Inflate, Place, Rain, Refit, Reset
 from bristle.definitions.setup import Setup
 from bristle.definitions.track import Track
 from bristle.formats.source import Source
 from bristle.recording.keyframes import Keyframes
 from bristle.recording.tape import Mark, Return, Tape
+from bristle.recording.writer import write_recording
 from bristle.sim.channels import Channels
 from bristle.sim.setup import TyreChoice, resolve_setup
 
@@ -117,7 +119,7 @@ class Simulation:
     def _advance(self, steps: int, log: bool, take: Take) -> NDArray[np.void]:
         """Steps a page of the tape at a time, and stops early if `take` does."""
         core, done = self._core, 0
-        rows = np.empty(steps, SAMPLE) if log else _NO_ROWS
+        rows = new_rows(steps, SAMPLE) if log else _NO_ROWS
         into = ffi.from_buffer(_SAMPLES, rows) if log else ffi.NULL
         while True:
             room, left = PAGE_STEPS - core.page.steps, steps - done
@@ -201,6 +203,10 @@ class Simulation:
     def checksum(self) -> int:
         """Of the whole state: equal on every machine after the same controls and events."""
         return self._core.checksum()
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes a recording of everything since the simulation was made."""
+        write_recording(file_path(path), self.tape, self.checksum())
 
     def ruts(self, x: float, y: float) -> Ruts:
         """A copy of the ruts in the 64 m square round a point."""

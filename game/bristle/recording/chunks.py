@@ -1,0 +1,110 @@
+"""A second of the tape as the file holds it. Nothing here follows the layout of the core's structs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bristle.core.controls import CONTROLS
+from bristle.core.library import new_rows
+from bristle.core.simulation import POSE
+from bristle.recording.frames import Damage
+from bristle.recording.tape import MOST_HOURS, Rows
+
+CHUNK_STEPS, CHUNK_POSES = 240, 10
+_CONTROL_FIELDS = ("steer", "throttle", "brake", "handbrake", "clutch", "gear", "switches")
+_FARTHEST = 1e8  # m
+# Each is stored as a whole number of 1 / scale: (channel, scale, least, most).
+_POSE_FIELDS = (
+    ("t", 240, 0, MOST_HOURS * 3600),
+    ("x", 10_000, -_FARTHEST, _FARTHEST),
+    ("y", 10_000, -_FARTHEST, _FARTHEST),
+    ("z", 10_000, -_FARTHEST, _FARTHEST),
+    *[("orientation", 10_000, -1, 1)] * 4,
+    ("speed", 100, 0, 2000),
+    ("rpm", 0.1, -100_000, 100_000),
+    ("gear", 1, -1, 10),
+    ("rain_mm_h", 10, 0, 300),
+    ("wetness", 250, 0, 1),
+    ("level_water_mm", 100, 0, 1000),
+)
+_SCALE, _LEAST, _MOST = np.array([field[1:] for field in _POSE_FIELDS], np.float64).T
+_POSE_COLUMNS = {
+    name: slice(4, 8) if name == "orientation" else column for column, (name, *_) in enumerate(_POSE_FIELDS)
+}
+BODY = np.dtype(
+    [
+        ("steps", "<u2"),
+        ("checksum", "<u8"),
+        ("controls", "u1", (2, len(_CONTROL_FIELDS), CHUNK_STEPS)),
+        ("poses", "u1", (8, len(_POSE_FIELDS), CHUNK_POSES)),
+    ]
+)
+
+
+def pack(controls: Rows, poses: Rows, checksums: Sequence[int] | NDArray[Any]) -> Rows:
+    """A BODY for each checksum. The last may be short of steps, and is filled out with zeros."""
+    count = len(checksums)
+    words = np.zeros((count * CHUNK_STEPS, len(_CONTROL_FIELDS)), "<i2")
+    for column, name in enumerate(_CONTROL_FIELDS):
+        words[: len(controls), column] = controls[name]
+    numbers = np.zeros((count * CHUNK_POSES, len(_POSE_FIELDS)), "<i8")
+    numbers[: len(poses)] = _whole(poses)
+
+    bodies = np.zeros(count, BODY)
+    bodies["steps"] = np.minimum(len(controls) - CHUNK_STEPS * np.arange(count), CHUNK_STEPS)
+    bodies["checksum"] = checksums
+    bodies["controls"] = _to_planes(words.reshape(count, CHUNK_STEPS, -1))
+    bodies["poses"] = _to_planes(numbers.reshape(count, CHUNK_POSES, -1))
+    return bodies
+
+
+def unpack(bodies: Rows) -> tuple[Rows, Rows]:
+    """The controls and the poses, filling included."""
+    words = _from_planes(bodies["controls"])
+    controls = new_rows(len(words), CONTROLS)
+    for column, name in enumerate(_CONTROL_FIELDS):
+        controls[name] = words[:, column]
+
+    values = _from_planes(bodies["poses"]) / _SCALE
+    poses = new_rows(len(values), POSE)
+    used = values[: bodies["steps"].sum() * CHUNK_POSES // CHUNK_STEPS]
+    turned = np.square(used[:, _POSE_COLUMNS["orientation"]]).sum(axis=1)
+    if (values < _LEAST).any() or (values > _MOST).any() or (abs(turned - 1) > 0.01).any():
+        raise Damage("a pose is impossible")
+    for name, columns in _POSE_COLUMNS.items():
+        poses[name] = values[:, columns]
+    return controls, poses
+
+
+def as_stored(poses: Rows) -> NDArray[np.float64]:
+    """Their x, y and z as a file would give them back, so that equal paths are no distance apart."""
+    return _whole(poses)[:, 1:4] / _SCALE[1:4]
+
+
+def _whole(poses: Rows) -> NDArray[np.float64]:
+    values = np.empty((len(poses), len(_POSE_FIELDS)))
+    for name, columns in _POSE_COLUMNS.items():
+        values[:, columns] = poses[name]
+    whole: NDArray[np.float64] = np.rint(np.fmin(np.fmax(values, _LEAST), _MOST) * _SCALE)
+    return whole
+
+
+def _to_planes(numbers: NDArray[Any]) -> NDArray[np.uint8]:
+    """(chunk, row, column) to (chunk, byte, column, row) of zigzagged changes, which are mostly zeros."""
+    changes = numbers.copy()
+    changes[:, 1:] -= numbers[:, :-1]
+    zigzag = (changes << 1) ^ (changes >> 8 * numbers.itemsize - 1)
+    return zigzag.view(np.uint8).reshape(*numbers.shape, -1).transpose(0, 3, 2, 1)
+
+
+def _from_planes(planes: NDArray[np.uint8]) -> NDArray[Any]:
+    """To (row, column), the chunks' rows end to end."""
+    width = planes.shape[1]
+    zigzag = planes[:, 0].astype(f"u{width}")
+    for byte in range(1, width):
+        zigzag |= planes[:, byte].astype(zigzag.dtype) << 8 * byte
+    changes = ((zigzag >> 1) ^ -(zigzag & 1)).view(f"i{width}")
+    numbers: NDArray[Any] = changes.cumsum(axis=2, dtype=changes.dtype).transpose(0, 2, 1)
+    return numbers.reshape(-1, planes.shape[2])

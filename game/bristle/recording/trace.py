@@ -1,0 +1,68 @@
+"""A drive as it was driven, from its poses alone, whatever the physics has since become."""
+
+import math
+
+import numpy as np
+
+from bristle.core.controls import FULL_SCALE
+from bristle.core.library import new_rows
+from bristle.core.simulation import POSE, POSE_STEPS
+from bristle.definitions.events import Place, Reset
+from bristle.recording.tape import Return, Rows, Tape
+
+_POSE_CHANNELS = POSE.names or ()
+TRACE = np.dtype(
+    [
+        *((name, POSE[name]) for name in _POSE_CHANNELS),
+        *((name, "f4") for name in ("yaw", "pitch", "roll", *FULL_SCALE)),
+    ]
+)
+_SMOOTH = ("t", "x", "y", "z", "speed", "rpm")
+
+
+def trace_rows(tape: Tape, start: int, stop: int) -> Rows:
+    """Ten rows a second, from a step that is a multiple of POSE_STEPS."""
+    poses = tape.read("poses", start, stop)
+    controls = tape.read("controls", start, stop)[POSE_STEPS - 1 :: POSE_STEPS]
+    rows = new_rows(len(poses), TRACE)
+    for name in _POSE_CHANNELS:
+        rows[name] = poses[name]
+    for name, full in FULL_SCALE.items():
+        rows[name] = controls[name] / full
+    x, y, z, w = poses["orientation"].T
+    rows["yaw"] = np.arctan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
+    rows["pitch"] = np.arcsin(np.clip(2 * (w * y - x * z), -1, 1))
+    rows["roll"] = np.arctan2(2 * (w * x + y * z), w * w - x * x - y * y + z * z)
+    return rows
+
+
+def pose_between(sample: np.void, poses: Rows, position: float) -> None:
+    """Moves a sample to a fractional index along evenly spaced poses, on a cubic through the nearest four."""
+    first = min(max(int(position) - 1, 0), max(len(poses) - 4, 0))
+    near, position = poses[first : first + 4], position - first
+    nodes = range(len(near))
+    weights = np.array([math.prod([(position - j) / (i - j) for j in nodes if j != i]) for i in nodes])
+    nearest = near[min(max(round(position), 0), len(near) - 1)]
+    for name in near.dtype.names or ():
+        sample[name] = weights @ near[name] if name in _SMOOTH else nearest[name]
+    turns = near["orientation"]
+    turned = (weights * np.sign(turns @ nearest["orientation"] + 1e-9)) @ turns
+    sample["orientation"] = turned / max(np.linalg.norm(turned), 1e-9)
+
+
+def pose_at(sample: np.void, tape: Tape, steps: float) -> None:
+    """Moves a sample to where the car was. Nothing is smoothed across a jump, such as a reset."""
+    start = max(int(steps) // POSE_STEPS - 3, 0) * POSE_STEPS
+    stop = min(start + 7 * POSE_STEPS, tape.steps)
+    around = tape.events[tape.mark_at(start).events : tape.mark_at(stop).events]
+    jumps = [at for at, event in around if isinstance(event, Place | Reset | Return)]
+    start = max([start, *(at - at % POSE_STEPS for at in jumps if at < steps)])
+    stop = min([stop, *(at for at in jumps if at >= steps)])
+    poses = tape.read("poses", start, stop)
+    if len(poses):
+        pose_between(sample, poses, (steps - start) / POSE_STEPS - 1)
+    if tape.steps:
+        step = min(max(round(steps), 1), tape.steps)
+        controls = tape.read("controls", step - 1, step)[0]
+        for name, full in FULL_SCALE.items():
+            sample[name] = controls[name] / full

@@ -1,0 +1,115 @@
+"""Whether today's physics repeats a recording, and if not, when and by how much the paths part."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike
+
+import numpy as np
+
+from bristle.core.library import STEP_RATE
+from bristle.core.simulation import PAGE_STEPS, POSE_STEPS
+from bristle.definitions.checks import file_path, number
+from bristle.recording.chunks import as_stored
+from bristle.recording.reader import Recording, read_recording
+from bristle.recording.tape import Rows
+from bristle.recording.versions import PHYSICS
+from bristle.recording.writer import release
+from bristle.sim.replay import Replay
+
+PARTED = 0.01  # m, where no tolerance is given
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """True if the recording verifies. Times are seconds along the tape."""
+
+    passed: bool
+    message: str
+    differs_at: float | None = None  # the first checksum that differs
+    parts_at: float | None = None  # the first pose further off than the tolerance
+    widest_gap: float = 0.0  # m
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def verify(path: str | PathLike[str], tolerance: float | None = None, until: float | None = None) -> Verdict:
+    """Every checksum must match; or, with a tolerance, every pose must lie within that many metres."""
+    tolerance = None if tolerance is None else number("tolerance", tolerance, 0, np.inf)
+    replay = Replay(read_recording(file_path(path)), until=until)
+    replay.run()
+    return judge(replay, tolerance)
+
+
+def judge(replay: Replay, tolerance: float | None = None) -> Verdict:
+    """For a replay that has been played to its end."""
+    recording, seconds = replay.recording, replay.end.steps / STEP_RATE
+    if recording.damage:
+        return Verdict(False, f"does not verify: {recording.flaw}")
+    reaches_end = replay.end == recording.tape.end and recording.last_checksum is not None
+    if seconds < 1 and not reaches_end:
+        return Verdict(False, f"does not verify: {recording.flaw or 'it stops'} before its first checksum")
+    cut = f" It was {recording.flaw}." if recording.flaw else ""
+    differs_at = _first_difference(replay)
+    if differs_at is None and reaches_end and replay.sim.checksum() != recording.last_checksum:
+        differs_at = seconds
+    limit = PARTED if tolerance is None else tolerance
+    parts_at, widest, widest_at = _gaps(replay, limit)
+    if differs_at is None and not widest:
+        return Verdict(True, f"verified: {seconds:.1f} s repeat exactly.{cut}")
+
+    passed = tolerance is not None and parts_at is None
+    paths = f"{widest:.4g} m apart at most, at {widest_at:.1f} s" if widest else "the same"
+    if parts_at is not None:
+        paths = f"more than {limit:g} m apart from {parts_at:.1f} s, and {paths}"
+    cause = "its trace differs" if differs_at is None else f"the checksums differ from {differs_at:g} s"
+    message = (
+        f"{f'verified within {limit:g} m' if passed else 'does not verify'}: {cause}. "
+        f"The paths are {paths}. {_reason(replay)}{cut}"
+    )
+    return Verdict(passed, message, differs_at, parts_at, widest)
+
+
+def made_by(recording: Recording) -> str:
+    title = recording.title
+    return (
+        f"Bristle {title.made_by} (physics {title.physics}) made it; this is {release()} (physics {PHYSICS})."
+    )
+
+
+def _reason(replay: Replay) -> str:
+    if replay.changes:
+        return f"It was replayed with {replay.changes}."
+    if replay.recording.title.physics == PHYSICS:
+        return f"The physics differs within a version, or the file was edited: {made_by(replay.recording)}"
+    return f"The physics differs: {made_by(replay.recording)}"
+
+
+def _pages(replay: Replay, part: str) -> Iterator[tuple[int, Rows, Rows]]:
+    for start in range(0, replay.end.steps, PAGE_STEPS):
+        stop = min(start + PAGE_STEPS, replay.end.steps)
+        yield start, replay.recording.tape.read(part, start, stop), replay.sim.tape.read(part, start, stop)
+
+
+def _first_difference(replay: Replay) -> float | None:
+    for start, then, now in _pages(replay, "checksums"):
+        if (then != now).any():
+            return start / STEP_RATE + int(np.argmax(then != now)) + 1
+    return None
+
+
+def _gaps(replay: Replay, limit: float) -> tuple[float | None, float, float]:
+    """When the paths are first over the limit apart, the widest gap, and when that is."""
+    parts_at, widest, widest_at = None, 0.0, 0.0
+    for start, then, now in _pages(replay, "poses"):
+        gaps = np.linalg.norm(as_stored(then) - as_stored(now), axis=1)
+        if gaps.any():
+            times = (start + POSE_STEPS * np.arange(1, len(gaps) + 1)) / STEP_RATE
+            if parts_at is None and gaps.max() > limit:
+                parts_at = float(times[np.argmax(gaps > limit)])
+            if gaps.max() > widest:
+                widest, widest_at = float(gaps.max()), float(times[gaps.argmax()])
+    return parts_at, widest, widest_at
