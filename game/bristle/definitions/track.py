@@ -26,6 +26,10 @@ Unit = Annotated[float, Meta(ge=-1, le=1)]
 Grade = Annotated[float, Meta(ge=-5, le=5)]
 Water = Annotated[float, Meta(ge=0, le=1000)]
 SoilDepth = Annotated[float, Meta(ge=0.01, le=1)]  # m down to firm ground
+Blend = Annotated[float, Meta(ge=1, le=500)]
+Crown = Annotated[float, Meta(ge=0, le=0.1)]
+Verge = Annotated[float, Meta(ge=0, le=30)]
+Thickness = Annotated[float, Meta(ge=0.1, le=20)]
 Colour = tuple[Share, Share, Share]  # sRGB
 Side = Literal["left", "right", "both"]
 Markings = Literal["none", "edges", "centre"]  # "centre" has edge lines too
@@ -66,10 +70,11 @@ class Patch(Definition, frozen=True, omit_defaults=True):
     rounding: Share = 1.0  # the corners' radius, against half of the shorter side
     surface: Name | None = None
     soil_depth: SoilDepth = 0.5
+    covers_roads: bool = False  # with its surface
     level: Height | None = None  # levels the land to this height at the centre
     grade: Grade = 0.0  # of the levelled land, rising along the heading
     lift: Height = 0.0  # raises the land, or digs it
-    blend: Annotated[float, Meta(ge=1, le=500)] = 12.0  # m outside, over which the shaping fades
+    blend: Blend = 12.0  # m outside, over which the shaping fades
     water_level: Height | None = None  # covers whatever is lower, roads too
 
 
@@ -101,20 +106,20 @@ class Road(Definition, frozen=True, omit_defaults=True):
     points: Annotated[tuple[RoadPoint, ...], Meta(min_length=2, max_length=50_000)]
     closed: bool = False
     surface: Name = "asphalt"
-    crown: Annotated[float, Meta(ge=0, le=0.1)] = 0.0  # the fall to each side, per metre
-    verge: Annotated[float, Meta(ge=0, le=30)] = 0.0  # m beyond each edge, curving down into the land
-    verge_surface: Name = "grass"
+    crown: Crown = 0.0  # the fall to each side, per metre
+    verge: Verge = 0.0  # m beyond each edge, curving down into the land
+    verge_surface: Name | None = None  # None: the land's
     markings: Markings = "none"
     kerbs: Stretches = ()
     rails: Stretches = ()
     decks: Stretches = ()  # stand free of the land: bridges, ramps, loops
-    thickness: Annotated[float, Meta(ge=0.1, le=20)] = 0.6  # m of solid under the surface
+    thickness: Thickness = 0.6  # m of solid under the surface
     water_mm: Water = 0.0
     soil_depth: SoilDepth = 0.5
 
 
 class Prop(Definition, frozen=True, omit_defaults=True):
-    """Stands with the middle of its base at (x, y, z). A sign is read by those who drive along its heading."""
+    """The middle of its base is at (x, y, z). A sign faces those who drive along its heading."""
 
     kind: PropKind
     x: Coordinate

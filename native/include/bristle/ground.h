@@ -3,8 +3,8 @@
 #include "base.h"
 
 enum {
-    BR_CELL_PASSES = 16, // the most stretches of road within reach of one cell
-    BR_REACH = 8,        // m: a cell lists everything that comes this close to it
+    BR_HINTS = 4, // passes along which the wheels' places are remembered
+    BR_REACH = 8, // m: a cell lists everything that comes this close to it
 };
 
 // One of the arrays that follow the BrWorld in its block.
@@ -52,12 +52,14 @@ typedef struct {
     float x, y, cosine, sine;
     float half_length, half_width, radius; // m: the rectangle that is grown by the radius
     int32_t surface;                       // negative keeps what is under it
+    int32_t covers_roads;
     float soil_depth;
     float water_level; // m; far below the land where it has none
 } BrPatch;
 
 typedef enum {
     BR_POST,  // all within half_size.y of a line along its forward axis
+    BR_RIDGE, // a post in a row of them, whose ends cannot be hit
     BR_BLOCK, // a box
     BR_PANEL, // a box in a row of them, whose ends cannot be hit
 } BrShape;
@@ -91,19 +93,20 @@ typedef struct {
 
 // What the ground remembers of the car. Part of the State; all zeros is a fresh start.
 typedef struct {
-    BrInts segments[BR_CELL_PASSES];   // where each wheel last was along each of the cell's passes
+    BrInts hints[BR_HINTS];            // the station behind each wheel, on each of the cell's first passes
     BrInts touched;                    // one more than the ribbon under each wheel; 0 for land
+    BrInts paved;                      // one more than the station behind each wheel; 0 off the road
     BrLanes floor_x, floor_y, floor_z; // the ground's normal at each wheel, body axes
     BrLanes floor_distance;            // m from the centre of mass to that plane
     int32_t near_deck;                 // so those planes do not tell whether the hull is clear
-    float room;                        // m that the body can move before it might touch an obstacle
-    int32_t route;                     // the one that was last driven on
-    int32_t route_station;             // one more than the station behind the car; 0 if unknown
-    float covered;                     // m of the route driven since its start line
-    int32_t lap;                       // finished laps, of any route
-    int32_t off_route;                 // all four wheels are off the route's road
-    float progress;                    // m from the route's start line
-    float impact;                      // m/s, the body's change of velocity from collisions in this step
+    float room;            // m that the body can move before it might meet an obstacle or the border
+    int32_t route;         // the one that was last driven on
+    int32_t route_station; // one more than the station behind the car; 0 until it meets a route
+    float covered;         // m of the route driven since its start line
+    int32_t lap;           // finished laps, of any route
+    int32_t off_route;     // all four wheels are off the road
+    float progress;        // m from the route's start line
+    float impact;          // m/s, the body's change of velocity from collisions in this step
 } BrGroundState;
 
 // A point on the ground.

@@ -50,7 +50,8 @@ typedef struct {
     float wetness;        // the film, 0 to 1
     float level_water_mm; // depth that the rain has left on level ground
     float progress;       // m along the route
-    int32_t gear;         // -1 reverse, 0 neutral
     int32_t lap;
+    int16_t route; // index into the track's routes: the one last driven on
+    int16_t gear;  // -1 reverse, 0 neutral
     _Bool off_route, abs_active, tc_active, esc_active, low_range, lockers, stalled, limiter;
 } BrSample;

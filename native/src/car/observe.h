@@ -66,6 +66,7 @@ INLINE void observe_body(BrSample *sample, const BrState *state, Vector accelera
     sample->ax = acceleration.x, sample->ay = acceleration.y, sample->az = acceleration.z;
     sample->impact = state->ground.impact;
     sample->progress = state->ground.progress;
+    sample->route = state->ground.route;
     sample->lap = state->ground.lap;
     sample->off_route = state->ground.off_route;
     sample->rain_mm_h = state->weather.rain_mm_h;

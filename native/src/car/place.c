@@ -3,6 +3,7 @@
 #include "car/observe.h"
 #include "car/step.h"
 #include "car/terrain.h"
+#include "ground/route.h"
 
 static const float CRUISING = 0.6f; // eagerness by which the gear is chosen for a car placed on the move
 
@@ -59,6 +60,7 @@ static void observe_standing(const BrSimulation *sim, BrSample *sample) {
     Axes axes = axes_of(motion->body.orientation);
     Contact contact;
     Corners corners = meet_ground(sim, &axes, to_body(&axes, motion->body.velocity), 0, &contact);
+    follow_route(sim->world, &sim->state->ground, &motion->body);
     Reaction reaction = {.half_length = half_patch(&motion->condition, contact.load)};
     observe(sample, sim, &(Controls){}, &corners, &contact, &(Drive){}, &reaction, axes.sky * GRAVITY);
 }
@@ -102,6 +104,7 @@ void br_refit(const BrSimulation *sim) {
              dot(body.velocity, axes.forward));
     state->motion.body.velocity = body.velocity, state->motion.body.spin = body.spin;
     state->ground = ground;
+    state->ground.room = 0; // the new hull may be larger
 }
 
 void recover(const BrSimulation *sim, BrSample *sample) {

@@ -3,6 +3,8 @@
 #include "car/chassis.h"
 #include "car/observe.h"
 #include "car/terrain.h"
+#include "ground/collide.h"
+#include "ground/route.h"
 
 enum { SLOW_EVERY = 8 };                               // steps between updates of what changes slowly
 static const float FASTEST = 1000, FASTEST_SPIN = 200; // m/s and rad/s beyond which the motion has gone bad
@@ -53,7 +55,9 @@ INLINE void step(const BrSimulation *sim, const BrControls *packed, BrSample *sa
     state->step++;
     if (RARELY(!is_sane(&motion->body)))
         return recover(sim, sample);
+    collide_body(sim->world, &state->ground, &model->hull, &motion->body, &axes);
     move_body(&motion->body);
+    follow_route(sim->world, &state->ground, &motion->body);
 
     bool slow = state->step % SLOW_EVERY == 0;
     if (slow)

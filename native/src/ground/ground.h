@@ -1,26 +1,107 @@
 // What the car asks of the ground.
 #pragma once
 
-#include "bristle.h"
-#include "math/space.h"
+#include "ground/land.h"
+#include "ground/ribbon.h"
+
+static const float BURIED = 1.5f; // m: a hub this far under a road's surface is still lifted out
+
+// Off a ribbon's side or end, the wheel rests on the edge: so it bridges a slot and rolls up a step.
+INLINE void round_the_edges(const OnRibbon *on, Floor *floor) {
+    Mask beyond = (on->past_side > 0) | (on->past_end > 0);
+    if (!any(beyond))
+        return;
+    Vectors aside =
+        added(scaled(on->outward, positive(on->past_side)), scaled(on->endward, positive(on->past_end)));
+    Vectors to_hub = added(scaled(on->normal, on->height), aside);
+    Lanes distance = root(dots(to_hub, to_hub) + 1e-12f);
+    floor->normal = chosen(beyond, scaled(to_hub, 1 / distance), floor->normal);
+    floor->gap = choose(beyond, choose(on->height > 0, distance, FAR), floor->gap);
+}
+
+// Keeps the nearer of two floors. In a corner between them the tyre presses on both, so the normals blend.
+INLINE Mask keep_nearer(Floor *floor, const Floor *other) {
+    Mask nearer = other->gap < floor->gap;
+    Lanes cosine = dots(floor->normal, other->normal);
+    Lanes corner = lesser(floor->gap - other->gap * cosine, other->gap - floor->gap * cosine);
+    Lanes share = saturate(0.5f + (floor->gap - other->gap) / clamp(corner, 1e-5f, 0.04f));
+    floor->normal = normalised(mixed(floor->normal, other->normal, share));
+    floor->gap = choose(nearer, other->gap, floor->gap);
+    floor->surface = choose_ints(nearer, other->surface, floor->surface);
+    floor->pooling = choose(nearer, other->pooling, floor->pooling);
+    floor->water_mm = choose(nearer, other->water_mm, floor->water_mm);
+    floor->soil_depth = choose(nearer, other->soil_depth, floor->soil_depth);
+    return nearer;
+}
+
+// In world axes.
+INLINE Floor track_under_hubs(const BrWorld *world, BrGroundState *memory, const Points *hubs) {
+    const BrCell *cell = index_cell(world, hubs->anchor);
+    Floor floor = {.normal.z = 1, .gap = FAR};
+    BrInts touched = 0, paved = 0;
+    Mask over_road = 0; // so the land, which is shaped to lie under it, need not be asked
+    bool first = true;
+    memory->near_deck = 0;
+
+    for (int32_t i = 0; i < cell[1].pass - cell[0].pass; i++) {
+        const BrPass *pass = TABLE(world, BrPass, passes) + cell->pass + i;
+        OnRibbon on = locate_on(world, pass, hubs, &memory->hints[i % BR_HINTS]);
+        memory->near_deck |= pass->deck;
+        // A wheel passes under a deck, unless it has just been pressed through from above.
+        Mask solid = pass->deck ? memory->touched == pass->ribbon + 1 : -1;
+        Mask near = on.found & (on.past_side < 1) & (on.past_end < 1) & (on.height > where(solid, -BURIED));
+        if (!any(near))
+            continue;
+        Floor road = ribbon_floor(TABLE(world, BrRibbon, ribbons) + pass->ribbon, &on);
+        round_the_edges(&on, &road);
+        road.gap = choose(near, road.gap, FAR);
+        Mask nearer = near, on_road = near & is_paved(&on);
+        if (first)
+            floor = road, first = false;
+        else
+            nearer = keep_nearer(&floor, &road);
+        touched = choose_ints(nearer, pass->ribbon + 1, touched);
+        paved = choose_ints(nearer, on_road & (on.station + 1), paved);
+        over_road |= pass->deck ? 0 : on_road & (on.height < BURIED);
+    }
+    if (first) {
+        floor = land_under(world, hubs);
+    } else if (!all(over_road)) {
+        Floor land = land_under(world, hubs);
+        Mask on_land = keep_nearer(&floor, &land);
+        touched &= ~on_land, paved &= ~on_land;
+    }
+    memory->touched = touched, memory->paved = paved;
+    apply_patches(world, cell, hubs, &floor);
+    return floor;
+}
+
+// The endless plane under one point, in world axes.
+INLINE Floor plane_under(const BrWorld *world, const double *at) {
+    Vector up = world->normal;
+    float gap = (float)(at[0] * (double)up.x + at[1] * (double)up.y + at[2] * (double)up.z);
+    return (Floor){spread(up), gap, world->surface, world->pooling, world->water_mm, world->soil_depth};
+}
 
 // The ground under each wheel, undisturbed: the car subtracts ruts and sinkage itself.
-typedef struct {
-    Vectors normal;   // body axes
-    Lanes gap;        // m from the hub to the ground, along the normal; large where there is none
-    BrInts surface;   // index into the Model's surfaces
-    Lanes pooling;    // rain water held here over that on level ground: less on a crown, more in a dip
-    Lanes water_mm;   // standing water, whatever the weather
-    Lanes soil_depth; // m down to firm ground
-} Floor;
-
-// `hub` is in body axes, from the centre of mass.
+// `hub` is in body axes, from the centre of mass, and so is the normal.
 INLINE Floor ground_under_wheels(const BrWorld *world, BrGroundState *memory, const BrBody *body,
                                  const Axes *axes, Vectors hub, Lanes radius) {
-    (void)memory, (void)radius;
-    const double *at = body->position;
-    Vector up = world->normal;
-    float height = (float)(at[0] * (double)up.x + at[1] * (double)up.y + at[2] * (double)up.z);
-    Vectors normal = spread(to_body(axes, up));
-    return (Floor){normal, height + dots(normal, hub), world->surface, 1, world->water_mm, world->soil_depth};
+    Floor floor;
+    if (is_plane(world)) {
+        floor = plane_under(world, body->position);
+        floor.normal = spread(to_body(axes, world->normal));
+        memory->floor_distance = floor.gap;
+        floor.gap += dots(floor.normal, hub);
+    } else {
+        Points hubs = points_around(body->position, all_to_world(axes, hub));
+        floor = track_under_hubs(world, memory, &hubs);
+        floor.normal = all_to_body(axes, floor.normal);
+        memory->floor_distance = floor.gap - dots(floor.normal, hub);
+    }
+    memory->floor_x = floor.normal.x, memory->floor_y = floor.normal.y, memory->floor_z = floor.normal.z;
+    // A wheel looks along its own down axis: ground beside or above it is for the hull to meet.
+    if (RARELY(any(floor.normal.z < 0.4f)))
+        floor.gap += 4 * radius * positive(0.4f - floor.normal.z);
+    return floor;
 }

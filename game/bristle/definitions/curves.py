@@ -1,0 +1,88 @@
+"""Array geometry for tracks. Elementwise arithmetic only, which gives the same bits on every machine."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+UP = np.array([0.0, 0.0, 1.0])
+
+
+def dots(a: Floats, b: Floats) -> Floats:
+    """Along the last axis, which holds two or three coordinates."""
+    product = a * b
+    total: Floats = product[..., 0] + product[..., 1]
+    return total + product[..., 2] if product.shape[-1] == 3 else total
+
+
+def lengths(vectors: Floats) -> Floats:
+    return np.sqrt(dots(vectors, vectors))
+
+
+def units(vectors: Floats) -> Floats:
+    return vectors / np.maximum(lengths(vectors), 1e-12)[..., None]
+
+
+def distances(points: Floats) -> Floats:
+    """From the first point of a line to each."""
+    return np.concatenate([[0.0], np.cumsum(lengths(np.diff(points, axis=0)))])
+
+
+def smoothstep(x: Floats) -> Floats:
+    x = np.clip(x, 0, 1)
+    return x * x * (3 - 2 * x)
+
+
+def bracket(knots: Floats, at: Floats) -> tuple[Ints, Floats]:
+    """The interval between knots that each value is in, and its share of the way through."""
+    index = np.clip(np.searchsorted(knots, at, side="right") - 1, 0, len(knots) - 2)
+    return index, np.clip((at - knots[index]) / np.maximum(knots[index + 1] - knots[index], 1e-12), 0, 1)
+
+
+def between(values: Floats, index: Ints, share: Floats) -> Floats:
+    share = share.reshape(share.shape + (1,) * (values.ndim - 1))
+    return values[index] + (values[index + 1] - values[index]) * share
+
+
+def interpolate(at: Floats, knots: Floats, values: Floats) -> Floats:
+    """Like numpy's interp, whose compiled loop rounds differently from one machine to the next."""
+    return between(values, *bracket(knots, at))
+
+
+def blurred(values: Floats, reach: int, closed: bool) -> Floats:
+    """Two running means of `reach` samples each way. An open line keeps its ends; a closed one repeats none."""
+    reach = min(reach, len(values) - 1)
+    for _ in range(2 if reach else 0):
+        if closed:
+            before, after = values[-reach:], values[:reach]
+        else:
+            before, after = 2 * values[0] - values[reach:0:-1], 2 * values[-1] - values[::-1][1 : reach + 1]
+        sums = np.cumsum(np.concatenate([0 * values[:1], before, values, after]), axis=0)
+        values = (sums[2 * reach + 1 :] - sums[: -2 * reach - 1]) / (2 * reach + 1)
+    return values
+
+
+def runs(flags: Flags) -> list[tuple[int, int]]:
+    """The first and last index of each unbroken run."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))
+
+
+def spline_rows(nodes: Floats, at: Floats) -> Floats:
+    """A uniform cubic B-spline down the first axis, at fractional indices. The end nodes repeat."""
+    whole = np.floor(at)
+    t = (at - whole)[:, None]
+    s = 1 - t
+    weights = (s * s * s / 6, 2 / 3 + t * t * (t / 2 - 1), 2 / 3 + s * s * (s / 2 - 1), t * t * t / 6)
+    a, b, c, d = (
+        weight * nodes[np.clip(whole.astype(int) + step, 0, len(nodes) - 1)]
+        for step, weight in enumerate(weights, -1)
+    )
+    return np.asarray((a + b) + (c + d))
+
+
+def spline_grid(nodes: Floats, columns: Floats, rows: Floats) -> Floats:
+    return spline_rows(np.ascontiguousarray(spline_rows(nodes.T, columns).T), rows)

@@ -1,0 +1,165 @@
+"""Works a plan out into a Track."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec.structs import asdict
+
+from bristle.core.functions import cos, sin
+from bristle.core.relief import Grid, relief
+from bristle.definitions.base import InputError
+from bristle.definitions.curves import distances
+from bristle.definitions.track import Patch, Place, Prop, Route, Track
+from bristle.formats.source import unknown_name
+from bristle.formats.track_files.landscape import elbow_room, raise_land, scatter
+from bristle.formats.track_files.plan import PatchPlan, PlacePlan, PropPlan, RoutePlan, TrackPlan
+from bristle.formats.track_files.roads import Laid, lay_ramps, lay_road, pillars
+
+MAX_ROAD_KM = 300
+MAX_COPIES = {"ramps": 300, "props": 15_000}
+LEAD = 45.0  # m of an open road left before its route's start and after its finish
+SIZES = {
+    "pine": (4.0, 4.0, 14.0),
+    "broadleaf": (7.0, 7.0, 10.0),
+    "rock": (2.4, 2.4, 1.5),
+    "building": (12.0, 8.0, 5.0),
+    "pillar": (1.0, 1.0, 4.0),
+    "sign": (0.1, 3.2, 3.6),
+    "gantry": (0.5, 16.0, 7.0),
+    "cone": (0.36, 0.36, 0.6),
+}
+
+
+def resolve(plan: TrackPlan) -> Track:
+    places = [Place(p.name, *p.at, math.radians(p.heading_deg), p.z) for p in plan.place]
+    if not plan.land:
+        signs = any(place.sign for place in plan.place)
+        if (
+            plan.patch
+            or plan.road
+            or plan.ramp
+            or plan.prop
+            or plan.scatter
+            or plan.wall
+            or plan.route
+            or signs
+        ):
+            raise InputError("roads, patches and obstacles need a [land] to stand on")
+        return Track(plan.name, plan.grade, plan.surface or "asphalt", plan.water_mm, places=tuple(places))
+    if plan.grade or plan.water_mm:
+        raise InputError(
+            "grade and water_mm are for an endless plane: on land, give them to a patch or a road"
+        )
+    _check_size(plan)
+
+    land, patches = raise_land(plan.land), tuple(patch for each in plan.patch for patch in _patches(each))
+    heights = relief(land, patches)
+    laid = _lay_roads(plan, heights)
+    ramps = [road for ramp in plan.ramp for road in lay_ramps(ramp, heights, laid)]
+    props = [copy for prop in plan.prop for copy in _copies(prop)]
+    props += [_sign(place) for place in plan.place if place.sign]
+    props += [pillar for each in laid if each.on_deck.any() for pillar in pillars(each, heights, laid)]
+
+    routes, starts = [], []
+    for route, road in (_route(route, laid) for route in plan.route):
+        start, gantry = road.line.start_of(route)
+        routes.append(route)
+        starts.append(start)
+        props += [gantry] if route.end is None else [gantry, road.line.gantry(route.end, "Finish")]
+
+    scatters = []
+    if plan.scatter:
+        clearings = [patch for patch in patches if patch.surface or patch.water_level is not None]
+        clearings += [Patch(p.x, p.y, p.size[0] + 2, p.size[1] + 2, p.heading, 0) for p in props]
+        clearings += [Patch(point.x, point.y, 25, 25) for ramp in ramps for point in ramp.points]
+        clearings += [Patch(place.x, place.y, 25, 25) for place in places]
+        reach = (
+            max(s.clearance + (max(s.heights) if s.kind == "rock" else 1) for s in plan.scatter)
+            + heights.cell
+        )
+        room = elbow_room(heights, [each.line for each in laid], clearings, reach)
+        scatters = list(scatter(plan.scatter, land, heights, room, plan.land.seed))
+    return Track(
+        plan.name,
+        surface=plan.surface or "grass",
+        land=land,
+        patches=patches,
+        roads=(*(each.road for each in laid), *ramps),
+        props=tuple(props),
+        scatters=tuple(scatters),
+        walls=plan.wall,
+        routes=tuple(routes),
+        places=(*starts, *places),
+    )
+
+
+def _check_size(plan: TrackPlan) -> None:
+    outlines = [
+        np.array([w.at for w in road.path + road.path[:1] * road.closed], float) for road in plan.road
+    ]
+    loops = sum(waypoint.loop for road in plan.road for waypoint in road.path)
+    if sum(int(distances(outline)[-1]) for outline in outlines) + 1000 * loops > 1000 * MAX_ROAD_KM:
+        raise InputError(f"its roads pass the limit of {MAX_ROAD_KM} km")
+    for what, repeated in ("ramps", plan.ramp), ("props", plan.prop):
+        if sum(each.repeat for each in repeated) > MAX_COPIES[what]:
+            raise InputError(f"it has more than the limit of {MAX_COPIES[what]:,} {what}")
+
+
+def _lay_roads(plan: TrackPlan, heights: Grid) -> list[Laid]:
+    laid: list[Laid] = []
+    for road in plan.road:
+        try:
+            laid.append(lay_road(road, heights, laid))
+        except InputError as error:
+            raise InputError(f"road {road.name!r} {error}") from None
+    return laid
+
+
+def _patches(plan: PatchPlan) -> Iterator[Patch]:
+    fields = asdict(plan)
+    (x, y), (length, width), heading = fields.pop("at"), fields.pop("size"), fields.pop("heading_deg")
+    if plan.water_level is not None and (plan.level is not None or plan.lift):
+        # The water of a dug pond reaches up its banks.
+        sides = length + 2 * plan.blend, width + 2 * plan.blend
+        yield Patch(x, y, *sides, math.radians(heading), plan.rounding, water_level=fields.pop("water_level"))
+    yield Patch(x, y, length, width, math.radians(heading), **fields)
+
+
+def _copies(plan: PropPlan) -> Iterator[Prop]:
+    size, heading = plan.size or SIZES[plan.kind], math.radians(plan.heading_deg)
+    for copy in range(plan.repeat):
+        x, y = (round(at + copy * step, 3) for at, step in zip(plan.at, plan.step, strict=True))
+        yield Prop(plan.kind, x, y, size, plan.z, heading, plan.text, plan.colour)
+
+
+def _sign(place: PlacePlan) -> Prop:
+    """Ahead and to the right, where the driver sees it on arriving."""
+    heading = math.radians(place.heading_deg)
+    c, s = cos(heading), sin(heading)
+    x, y = round(place.at[0] + 14 * c + 7.5 * s, 2), round(place.at[1] + 14 * s - 7.5 * c, 2)
+    return Prop("sign", x, y, SIZES["sign"], heading=heading, text=place.sign)
+
+
+def _route(plan: RoutePlan, laid: Sequence[Laid]) -> tuple[Route, Laid]:
+    names = [each.road.name for each in laid]
+    if plan.road not in names:
+        raise unknown_name("road", plan.road, names)
+    if names.count(plan.road) > 1:
+        raise InputError(f"route {plan.name!r} needs exactly one road called {plan.road!r}")
+    road = laid[names.index(plan.road)]
+    whole = road.line.length
+    start, end = plan.start or 0.0, plan.end
+    if not road.line.closed:
+        lead = min(LEAD, whole / 4)
+        start, end = (
+            round(lead, 1) if plan.start is None else start,
+            round(whole - lead, 1) if end is None else end,
+        )
+        if not start < end < whole:
+            raise InputError(
+                f"route {plan.name!r} must start before it ends, within its road's {whole:.0f} m"
+            )
+    length = whole if end is None else end - start
+    sectors = tuple(round(length * split / plan.sectors, 1) for split in range(1, plan.sectors))
+    return Route(plan.name, plan.road, start, end, sectors, plan.car), road

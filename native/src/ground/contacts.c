@@ -1,0 +1,197 @@
+// Points of the hull are tried against land, ribbons and boxes; posts and edges are tried against the hull's
+// box.
+#include "ground/contacts.h"
+#include "ground/ground.h"
+
+enum { HULL_GROUPS = 6 };
+static const float GROUND_FRICTION = 0.7f, OBSTACLE_FRICTION = 0.25f;
+
+// Four points of the hull.
+typedef struct {
+    Vectors arm; // body axes
+    Points points;
+    Vectors move; // m in this step, world axes
+} Probes;
+
+static Probes probes_of(const Contacts *contacts, int group) {
+    const Lanes ends = {1, 1, -1, -1}, sides = {1, -1, 1, -1};
+    Vector half = contacts->hull->half_size;
+    float bumper = bumper_rise(contacts->hull) / half.z - 1;
+    const Vectors shares[HULL_GROUPS] = {
+        {BELLY_LENGTH * ends, sides, -1},
+        {{0, 0, 0.3f, -0.3f}, {1, -1, 0, 0}, -1},
+        {ends, sides, bumper},
+        {{0, 0, 1, -1}, {1, -1, 0, 0}, 0.5f * bumper},
+        {0.97f * ends, sides, 0.15f},            // the waist
+        {0.35f * ends - 0.1f, 0.75f * sides, 1}, // the roof
+    };
+    Vectors share = shares[group], velocity = spread(contacts->body->velocity);
+    Vectors arm = added(spread(contacts->hull->centre),
+                        (Vectors){share.x * half.x, share.y * half.y, share.z * half.z});
+    Vectors swing = all_to_world(&contacts->axes, crosses(spread(contacts->body->spin), arm));
+    return (Probes){arm, points_around(contacts->body->position, all_to_world(&contacts->axes, arm)),
+                    scaled(added(velocity, swing), STEP)};
+}
+
+static void add_contact(Contacts *contacts, Touch contact) {
+    if (contact.gap < contacts->reach && contacts->count < MAX_CONTACTS)
+        contacts->list[contacts->count++] = contact;
+}
+
+// How far points are outside one face of a solid, and which way it faces in the world.
+typedef struct {
+    Lanes gap;
+    Vectors normal;
+} Face;
+
+static Vector lane_of(Vectors a, int lane) { return (Vector){a.x[lane], a.y[lane], a.z[lane], 0}; }
+
+static void add_face(Contacts *contacts, const Probes *probes, Mask facing, Face face, float friction) {
+    EACH_LANE(lane) {
+        if (facing[lane])
+            add_contact(contacts, (Touch){lane_of(probes->arm, lane),
+                                          to_body(&contacts->axes, lane_of(face.normal, lane)),
+                                          face.gap[lane], friction});
+    }
+}
+
+// Whether points are on the solid's side of a face, now or by the end of the step.
+static Mask behind(const Probes *probes, Face face) {
+    return lesser(face.gap, face.gap + dots(face.normal, probes->move)) <= 0;
+}
+
+// A point meets the face that it is furthest outside, or least inside, unless it passes the solid by.
+static void add_box(Contacts *contacts, const Probes *probes, Mask near, Face top, Face side, Face end,
+                    bool has_ends, float wall_friction) {
+    Mask over = behind(probes, side) & behind(probes, end), level = behind(probes, top);
+    Lanes end_gap = has_ends ? end.gap : -FAR;
+    Mask by_top = top.gap >= greater(side.gap, end_gap), by_side = ~by_top & (side.gap >= end_gap);
+    add_face(contacts, probes, near & by_top & over, top, GROUND_FRICTION);
+    add_face(contacts, probes, near & by_side & level & behind(probes, end), side, wall_friction);
+    add_face(contacts, probes, near & ~by_top & ~by_side & level & behind(probes, side), end, wall_friction);
+}
+
+static void add_ribbon(Contacts *contacts, const Probes *probes, const BrPass *pass, BrInts *hint) {
+    OnRibbon on = locate_on(contacts->world, pass, &probes->points, hint);
+    Face top = {on.height, on.normal};
+    if (!pass->deck) {
+        Mask over = on.found & (on.past_side <= 0) & (on.past_end <= 0) & (on.height > -BURIED);
+        add_face(contacts, probes, over, top, GROUND_FRICTION);
+        return;
+    }
+    Lanes below = -TABLE(contacts->world, BrRibbon, ribbons)[pass->ribbon].thickness - on.height;
+    Mask under = below > on.height;
+    top = (Face){greater(below, on.height), scaled(on.normal, choose(under, -1, 1))};
+    add_box(contacts, probes, on.found, top, (Face){on.past_side, on.outward},
+            (Face){on.past_end, on.endward}, true, OBSTACLE_FRICTION);
+}
+
+void find_ground_contacts(Contacts *contacts) {
+    const BrWorld *world = contacts->world;
+    BrInts hints[BR_HINTS] = {0};
+    for (int group = 0; group < HULL_GROUPS; group++) {
+        Probes probes = probes_of(contacts, group);
+        if (is_plane(world)) {
+            Floor plane = plane_under(world, contacts->body->position);
+            Lanes gap = plane.gap + dots(all_to_body(&contacts->axes, plane.normal), probes.arm);
+            add_face(contacts, &probes, -1, (Face){gap, plane.normal}, GROUND_FRICTION);
+            continue;
+        }
+        Floor land = land_under(world, &probes.points);
+        add_face(contacts, &probes, -1, (Face){land.gap, land.normal}, GROUND_FRICTION);
+        const BrCell *cell = index_cell(world, probes.points.anchor);
+        for (int32_t i = 0; i < cell[1].pass - cell[0].pass; i++)
+            add_ribbon(contacts, &probes, TABLE(world, BrPass, passes) + cell->pass + i,
+                       &hints[i % BR_HINTS]);
+    }
+}
+
+// The nearer of the two faces across an axis.
+static Face face_across(Vectors from_centre, Vector axis, float half_size) {
+    Lanes along = dots(from_centre, spread(axis));
+    return (Face){magnitude(along) - half_size, scaled(spread(axis), choose(along < 0, -1, 1))};
+}
+
+static void add_block(Contacts *contacts, const BrSolid *solid) {
+    for (int group = 0; group < HULL_GROUPS; group++) {
+        Probes probes = probes_of(contacts, group);
+        Vectors from_centre = seen_from(&probes.points, spread(solid->centre));
+        Lanes height = dots(from_centre, spread(solid->up));
+        add_box(contacts, &probes, height > -solid->half_size.z,
+                (Face){height - solid->half_size.z, spread(solid->up)},
+                face_across(from_centre, solid->left, solid->half_size.y),
+                face_across(from_centre, solid->forward, solid->half_size.x), solid->shape == BR_BLOCK,
+                OBSTACLE_FRICTION);
+    }
+}
+
+// m outside a box around the origin; negative inside.
+static Lanes outside_box(Vectors at, Vector half) {
+    Vectors past = {magnitude(at.x) - half.x, magnitude(at.y) - half.y, magnitude(at.z) - half.z};
+    Vectors out = {positive(past.x), positive(past.y), positive(past.z)};
+    return root(dots(out, out)) + lesser(greater(past.x, greater(past.y, past.z)), 0);
+}
+
+// m from a line's middle to its nearest point to a box. Of points equally near, that nearest the box's
+// centre.
+static float nearest_along(Vector middle, Vector direction, float half_length, Vector half) {
+    float low = -half_length, high = half_length, central = -dot(middle, direction);
+    for (int round = 0; round < 12; round++) {
+        float stride = (high - low) / 5;
+        Lanes along = low + stride * (Lanes){1, 2, 3, 4};
+        Lanes cost = outside_box(added(spread(middle), scaled(spread(direction), along)), half) +
+                     0.03f * magnitude(along - central);
+        int best = 0;
+        EACH_LANE(lane) best = cost[lane] < cost[best] ? lane : best;
+        low = along[best] - stride, high = along[best] + stride;
+    }
+    return 0.5f * (low + high);
+}
+
+static void add_post(Contacts *contacts, const BrSolid *post, Vector from_body) {
+    const Axes *axes = &contacts->axes;
+    Vector half = contacts->hull->half_size, centre = contacts->hull->centre;
+    Vector middle = to_body(axes, from_body) - centre, direction = to_body(axes, post->forward);
+    float along = nearest_along(middle, direction, post->half_size.x, half), radius = post->half_size.y;
+    if (post->shape == BR_RIDGE && magnitude1(along) > post->half_size.x - 0.01f)
+        return;
+
+    Vector at = middle + direction * along, on_hull = within(at, half), away = on_hull - at;
+    float distance = outside_box(spread(at), half).x;
+    if (distance < 1e-4f) { // through the nearest face that the post does not run through
+        Vector depth = half - magnitude(at) + 10 * magnitude(direction);
+        int axis = depth.x < depth.y ? 0 : 1;
+        axis = depth.z < depth[axis] ? 2 : axis;
+        away = 0, away[axis] = at[axis] < 0 ? 1 : -1;
+    }
+    Vector arm = centre + on_hull;
+    Vector move = (to_body(axes, contacts->body->velocity) + cross(contacts->body->spin, arm)) * STEP;
+    if (outside_box(spread(at - move), half).x < radius + CONTACT_MARGIN ||
+        distance < radius + CONTACT_MARGIN)
+        add_contact(contacts, (Touch){arm, away / length(away), distance - radius, OBSTACLE_FRICTION});
+}
+
+float find_obstacle_contacts(Contacts *contacts) {
+    const BrWorld *world = contacts->world;
+    Vector at = rounded(contacts->body->position);
+    const BrCell *cell = index_cell(world, at);
+    float radius = length(magnitude(contacts->hull->centre) + contacts->hull->half_size),
+          room = BR_REACH - radius;
+    for (int32_t i = cell[0].solid; i < cell[1].solid; i++) {
+        const BrSolid *solid = TABLE(world, BrSolid, solids) + TABLE(world, int32_t, cell_solids)[i];
+        Vector to_solid = solid->centre - at;
+        Vector local = {dot(to_solid, solid->forward), dot(to_solid, solid->left), dot(to_solid, solid->up),
+                        0};
+        bool rounded_off = solid->shape == BR_POST || solid->shape == BR_RIDGE;
+        Vector bounds = solid->half_size + (Vector){rounded_off ? solid->half_size.y : 0, 0, 0, 0};
+        float clear = length(positive(magnitude(local) - bounds)) - radius;
+        room = lesser1(room, clear);
+        if (clear > contacts->reach)
+            continue;
+        if (rounded_off)
+            add_post(contacts, solid, to_solid);
+        else
+            add_block(contacts, solid);
+    }
+    return room;
+}

@@ -1,0 +1,80 @@
+// Laps and progress, and the road ahead for the autopilot.
+#pragma once
+
+#include "ground/tables.h"
+
+static const float ROUTE_CORRIDOR = 40; // m from the centreline: further off, the car has left the route
+static const float FULL_LAP = 0.95f;    // the share of a route that must be driven for it to count
+
+BrSection road_section(const BrWorld *world, int32_t road, float along);
+
+INLINE const BrRoute *route_of(const BrWorld *world, int32_t route) {
+    return TABLE(world, BrRoute, routes) + route;
+}
+
+INLINE const BrRibbon *route_ribbon(const BrWorld *world, int32_t route) {
+    return TABLE(world, BrRibbon, ribbons) + route_of(world, route)->ribbon;
+}
+
+// The road at `progress` metres from a route's start line.
+INLINE BrSection route_section(const BrWorld *world, int32_t route, float progress) {
+    return road_section(world, route_of(world, route)->ribbon, route_of(world, route)->start + progress);
+}
+
+// Takes up a route whose road is under a wheel, the one in hand by preference. False if there is none.
+bool join_route(const BrWorld *world, BrGroundState *memory);
+
+INLINE float past_station(const BrStation *station, Vector at) {
+    return dot(at - four_from(station->position), four_from(station->forward));
+}
+
+// Moves the route's station up to the car, and gives the car's progress.
+INLINE float walk_route(const BrWorld *world, BrGroundState *memory, Vector at) {
+    const BrRibbon *ribbon = route_ribbon(world, memory->route);
+    const BrStation *stations = TABLE(world, BrStation, stations) + ribbon->first;
+    int32_t segment = memory->route_station - 1 - ribbon->first;
+    float past, short_of;
+    for (int tries = 64;;) {
+        past = past_station(stations + segment, at), short_of = -past_station(stations + segment + 1, at);
+        int32_t next = segment + (short_of < 0) - (past < 0);
+        if (next < 0 || next >= ribbon->segments)
+            next = !ribbon->closed ? segment : next < 0 ? ribbon->segments - 1 : 0;
+        if (next == segment || !--tries)
+            break;
+        segment = next;
+    }
+    memory->route_station = ribbon->first + segment + 1;
+    float share = clamp1(past / greater1(past + short_of, 1e-3f), 0, 1);
+    return ((float)segment + share) * ribbon->spacing - route_of(world, memory->route)->start;
+}
+
+INLINE bool in_corridor(const BrWorld *world, const BrGroundState *memory, Vector at) {
+    Vector off = at - four_from(TABLE(world, BrStation, stations)[memory->route_station - 1].position);
+    return dot(off, off) < ROUTE_CORRIDOR * ROUTE_CORRIDOR;
+}
+
+// Every step, after the wheels have met the ground.
+INLINE void follow_route(const BrWorld *world, BrGroundState *memory, const BrBody *body) {
+    if (is_plane(world))
+        return;
+    memory->off_route = !any(memory->paved != 0);
+    Vector at = rounded(body->position);
+    if (RARELY(!memory->route_station || !in_corridor(world, memory, at))) {
+        if (!memory->off_route && join_route(world, memory))
+            memory->progress = walk_route(world, memory, at);
+        return;
+    }
+
+    float length = route_of(world, memory->route)->length;
+    float before = memory->progress, now = walk_route(world, memory, at), gain = now - before;
+    bool started = before <= 0 && now > 0, finished = before < length && now >= length;
+    if (route_ribbon(world, memory->route)->closed) {
+        started = finished = gain < -0.5f * length;
+        gain += finished ? length : gain > 0.5f * length ? -length : 0;
+    }
+    memory->progress = now;
+    memory->covered += gain;
+    memory->lap += finished && memory->covered > FULL_LAP * length;
+    if (started || finished)
+        memory->covered = 0;
+}
