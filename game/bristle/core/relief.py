@@ -75,7 +75,7 @@ def outside_patch(patch: Patch, x: Floats, y: Floats) -> Floats:
     radius = corner_radius(patch)
     along = np.maximum(abs(along) - (patch.length / 2 - radius), 0)
     across = np.maximum(abs(across) - (patch.width / 2 - radius), 0)
-    return np.maximum(np.sqrt(along * along + across * across) - radius, 0)
+    return np.asarray(np.maximum(np.sqrt(along * along + across * across) - radius, 0))
 
 
 def relief(land: Land, patches: Sequence[Patch]) -> Grid:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bristle.core.library import dtype_of, ffi, lib
+from bristle.definitions.curves import Floats
 from bristle.definitions.track import Prop, Road, Route, Track, WallKind, WildKind
 
 Rows = NDArray[np.void]  # a structured array of one of the structs in ground.h
@@ -58,7 +59,7 @@ class Barrier:
     """A wall or a guard rail."""
 
     kind: WallKind
-    feet: NDArray[np.float64]  # x, y, z on the ground, a few metres apart
+    feet: Floats  # x, y, z on the ground, a few metres apart
     height: float
     thickness: float
 
@@ -68,9 +69,9 @@ class Stand:
     """Trees or rocks of one kind. A trunk or a rock is solid out to its radius."""
 
     kind: WildKind
-    feet: NDArray[np.float64]  # x, y, z on the ground
-    heights: NDArray[np.float64]
-    radii: NDArray[np.float64]
+    feet: Floats  # x, y, z on the ground
+    heights: Floats
+    radii: Floats
 
 
 class World:

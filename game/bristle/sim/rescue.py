@@ -1,10 +1,13 @@
 """Where a reset puts the car."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from bristle.core.functions import cos, sin
+from bristle.core.library import dtype_of
 from bristle.core.world import Ribbon, Rows, World
-from bristle.definitions.curves import dots
+from bristle.definitions.curves import Flags, dots
 from bristle.definitions.events import Place
 from bristle.formats.track_files.line import heading_of
 
@@ -14,25 +17,28 @@ END_GAP = 10.0  # m kept from an open road's ends
 
 
 def nearest_haven(world: World, x: float, y: float, z: float, heading: float) -> Place:
-    """On the nearest road that a car can drive off from; with no roads, at the nearest named place, or here."""
-    here, best, haven = np.array([x, y, z]), np.inf, Place(x, y, heading, z=z)
-    timed = {course.ribbon.index for course in world.courses}
-    for ribbon in world.ribbons:
-        sections = _plain_sections(world, ribbon)
-        gaps = dots(sections["position"] - here, sections["position"] - here)
-        if len(gaps) and gaps.min() < best:
-            best, section = gaps.min(), sections[gaps.argmin()]
-            haven = _facing(section, None if ribbon.index in timed else heading)
-    if best == np.inf and world.bounds:
-        places = world.track.places or (world.track.start,)
-        place = min(places, key=lambda place: (place.x - x) * (place.x - x) + (place.y - y) * (place.y - y))
-        return Place(place.x, place.y, place.heading, z=place.z)
-    return haven
+    """On the nearest road that a car can drive off from; failing that at the start, or on a plane, here."""
+    sections, timed = _havens(world)
+    if not len(sections):
+        start = world.track.start
+        return Place(start.x, start.y, start.heading, z=start.z) if world.bounds else Place(x, y, heading)
+    offsets = sections["position"] - np.array([x, y, z])
+    nearest = dots(offsets, offsets).argmin()
+    return _facing(sections[nearest], None if timed[nearest] else heading)
+
+
+@lru_cache(maxsize=2)
+def _havens(world: World) -> tuple[Rows, Flags]:
+    """Every section that will do, and whether a route gives its road a direction."""
+    found = [_plain_sections(world, ribbon) for ribbon in world.ribbons]
+    timed = [any(course.ribbon is ribbon for course in world.courses) for ribbon in world.ribbons]
+    sections = np.concatenate([np.zeros(0, dtype_of("BrSection")), *found])
+    return sections, np.repeat(np.array(timed, bool), [len(each) for each in found])
 
 
 def _plain_sections(world: World, ribbon: Ribbon) -> Rows:
     """Those that are nearly level, dry, and not under a ramp or a bog."""
-    if all(deck.start == 0 and deck.end >= ribbon.length for deck in ribbon.road.decks) and ribbon.road.decks:
+    if any(deck.start == 0 and deck.end >= ribbon.length for deck in ribbon.road.decks):  # a ramp
         return ribbon.sections([])
     gap = 0 if ribbon.road.closed else END_GAP
     along = gap + STRIDE * np.arange(max(0, int((ribbon.length - 2 * gap) / STRIDE)))

@@ -28,6 +28,7 @@ from bristle.recording.keyframes import Keyframes
 from bristle.recording.tape import Mark, Return, Tape
 from bristle.recording.writer import write_recording
 from bristle.sim.channels import Channels
+from bristle.sim.rescue import nearest_haven
 from bristle.sim.setup import TyreChoice, resolve_setup
 
 LONGEST_RUN = 24 * 3600  # s in one call
@@ -153,7 +154,11 @@ class Simulation:
             case Reset():
                 now = self.sample
                 self._core.fit_tyres()
-                self._place(Place(now["x"], now["y"], now["yaw"], z=now["z"]))
+                ground = self._core.state.ground
+                route, covered = ground.route, ground.covered
+                self._place(nearest_haven(self.world, now["x"], now["y"], now["z"], now["yaw"]))
+                if ground.route == route:  # the lap goes on
+                    ground.covered = covered
             case Rain(mm_h):
                 self._core.state.weather.rain_mm_h = mm_h
                 self.setup = replace(self.setup, rain_mm_h=mm_h)

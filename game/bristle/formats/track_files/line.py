@@ -7,7 +7,18 @@ from functools import cached_property
 import numpy as np
 
 from bristle.core.functions import atan
-from bristle.definitions.curves import UP, Flags, Floats, blurred, distances, dots, interpolate, lengths, runs, units
+from bristle.definitions.curves import (
+    UP,
+    Flags,
+    Floats,
+    blurred,
+    distances,
+    dots,
+    interpolate,
+    lengths,
+    runs,
+    units,
+)
 from bristle.definitions.track import Place, Prop, RoadPoint, Route, Side, Stretch
 
 KERB_RADIUS = 200.0  # m: tighter corners get kerbs
@@ -93,7 +104,7 @@ class Line:
         sizes = np.round(np.stack([self.left, self.right], axis=1), 2)
         numbers = np.column_stack([np.round(self.position, 3), sizes, np.round(self.bank, 4)])[chosen] + 0.0
         ups = [None if z == 1 else (x, y, z) for x, y, z in (np.round(self.up[chosen], 3) + 0.0).tolist()]
-        return tuple(RoadPoint(x, y, z, *rest, up=up) for (x, y, z, *rest), up in zip(numbers.tolist(), ups, strict=True))
+        return tuple(RoadPoint(*(*row, up)) for row, up in zip(numbers.tolist(), ups, strict=True))
 
     def telling_samples(self) -> Flags:
         """As few as a spline needs to keep the shape: close together where the bending changes."""
@@ -101,7 +112,10 @@ class Line:
         step = lengths(after)
         bending = (units(after) - units(before)) / step[:, None]
         twist = np.stack([self.bank / 6, self.left / 200, self.right / 200], axis=1)
-        changes = [np.gradient(bending, axis=0), np.gradient(np.gradient(twist, axis=0), axis=0) / step[:, None]]
+        changes = [
+            np.gradient(bending, axis=0),
+            np.gradient(np.gradient(twist, axis=0), axis=0) / step[:, None],
+        ]
         change = (lengths(changes[0]) + lengths(changes[1])) / step
         density = np.maximum(np.sqrt(np.sqrt(change)) * 1.1, 5 * lengths(bending))
         effort = np.cumsum(np.maximum(self.blurred(density, 6), 1 / 30) * step)
@@ -113,12 +127,16 @@ class Line:
     def start_of(self, route: Route) -> tuple[Place, Prop]:
         """Where a car waits for the route, and the gantry over its start line."""
         behind = route.start - RUN_UP
-        x, y, z, heading, _ = self._pose(behind % self.length if self.closed else max(behind, min(4, route.start)))
+        x, y, z, heading, _ = self._pose(
+            behind % self.length if self.closed else max(behind, min(4, route.start))
+        )
         return Place(route.name, x, y, heading, z, route.name), self.gantry(route.start, route.name)
 
     def gantry(self, along: float, text: str) -> Prop:
         x, y, z, heading, half_width = self._pose(along)
-        return Prop("gantry", x, y, (0.5, round(2 * half_width + 8, 1), 7.0), round(z - 0.5, 2), heading, text)
+        return Prop(
+            "gantry", x, y, (0.5, round(2 * half_width + 8, 1), 7.0), round(z - 0.5, 2), heading, text
+        )
 
     def _pose(self, along: float) -> tuple[float, float, float, float, float]:
         table = np.column_stack([self.position, self.forward, np.maximum(self.left, self.right)])
