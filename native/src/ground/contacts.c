@@ -4,7 +4,7 @@
 #include "ground/ground.h"
 
 enum { HULL_GROUPS = 6 };
-static const float GROUND_FRICTION = 0.7f, OBSTACLE_FRICTION = 0.25f;
+static const float LAND_FRICTION = 0.7f, ROAD_FRICTION = 0.5f, OBSTACLE_FRICTION = 0.25f;
 
 // Four points of the hull.
 typedef struct {
@@ -62,13 +62,14 @@ static Mask behind(const Probes *probes, Face face) {
 
 // A point meets the face that it is furthest outside, or least inside, unless it passes the solid by.
 static void add_box(Contacts *contacts, const Probes *probes, Mask near, Face top, Face side, Face end,
-                    bool has_ends, float wall_friction) {
+                    bool has_ends) {
     Mask over = behind(probes, side) & behind(probes, end), level = behind(probes, top);
     Lanes end_gap = has_ends ? end.gap : -FAR;
     Mask by_top = top.gap >= greater(side.gap, end_gap), by_side = ~by_top & (side.gap >= end_gap);
-    add_face(contacts, probes, near & by_top & over, top, GROUND_FRICTION);
-    add_face(contacts, probes, near & by_side & level & behind(probes, end), side, wall_friction);
-    add_face(contacts, probes, near & ~by_top & ~by_side & level & behind(probes, side), end, wall_friction);
+    add_face(contacts, probes, near & by_top & over, top, ROAD_FRICTION);
+    add_face(contacts, probes, near & by_side & level & behind(probes, end), side, OBSTACLE_FRICTION);
+    add_face(contacts, probes, near & ~by_top & ~by_side & level & behind(probes, side), end,
+             OBSTACLE_FRICTION);
 }
 
 static void add_ribbon(Contacts *contacts, const Probes *probes, const BrPass *pass, BrInts *hint) {
@@ -76,14 +77,14 @@ static void add_ribbon(Contacts *contacts, const Probes *probes, const BrPass *p
     Face top = {on.height, on.normal};
     if (!pass->deck) {
         Mask over = on.found & (on.past_side <= 0) & (on.past_end <= 0) & (on.height > -BURIED);
-        add_face(contacts, probes, over, top, GROUND_FRICTION);
+        add_face(contacts, probes, over, top, ROAD_FRICTION);
         return;
     }
     Lanes below = -TABLE(contacts->world, BrRibbon, ribbons)[pass->ribbon].thickness - on.height;
     Mask under = below > on.height;
     top = (Face){greater(below, on.height), scaled(on.normal, choose(under, -1, 1))};
     add_box(contacts, probes, on.found, top, (Face){on.past_side, on.outward},
-            (Face){on.past_end, on.endward}, true, OBSTACLE_FRICTION);
+            (Face){on.past_end, on.endward}, true);
 }
 
 void find_ground_contacts(Contacts *contacts) {
@@ -94,11 +95,11 @@ void find_ground_contacts(Contacts *contacts) {
         if (is_plane(world)) {
             Floor plane = plane_under(world, contacts->body->position);
             Lanes gap = plane.gap + dots(all_to_body(&contacts->axes, plane.normal), probes.arm);
-            add_face(contacts, &probes, -1, (Face){gap, plane.normal}, GROUND_FRICTION);
+            add_face(contacts, &probes, -1, (Face){gap, plane.normal}, LAND_FRICTION);
             continue;
         }
         Floor land = land_under(world, &probes.points);
-        add_face(contacts, &probes, -1, (Face){land.gap, land.normal}, GROUND_FRICTION);
+        add_face(contacts, &probes, -1, (Face){land.gap, land.normal}, LAND_FRICTION);
         const BrCell *cell = index_cell(world, probes.points.anchor);
         for (int32_t i = 0; i < cell[1].pass - cell[0].pass; i++)
             add_ribbon(contacts, &probes, TABLE(world, BrPass, passes) + cell->pass + i,
@@ -120,8 +121,7 @@ static void add_block(Contacts *contacts, const BrSolid *solid) {
         add_box(contacts, &probes, height > -solid->half_size.z,
                 (Face){height - solid->half_size.z, spread(solid->up)},
                 face_across(from_centre, solid->left, solid->half_size.y),
-                face_across(from_centre, solid->forward, solid->half_size.x), solid->shape == BR_BLOCK,
-                OBSTACLE_FRICTION);
+                face_across(from_centre, solid->forward, solid->half_size.x), solid->shape == BR_BLOCK);
     }
 }
 

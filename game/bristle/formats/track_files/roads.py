@@ -10,7 +10,17 @@ import numpy as np
 from bristle.core.functions import cos, sin
 from bristle.core.relief import Grid
 from bristle.definitions.base import InputError
-from bristle.definitions.curves import Flags, Floats, Ints, blurred, dots, interpolate, lengths, runs, smoothstep
+from bristle.definitions.curves import (
+    Flags,
+    Floats,
+    Ints,
+    blurred,
+    dots,
+    interpolate,
+    lengths,
+    runs,
+    smoothstep,
+)
 from bristle.definitions.track import Prop, Road, RoadPoint, Side, Stretch
 from bristle.formats.track_files.line import Line, heading_of, leftward_of
 from bristle.formats.track_files.path import Path, trace, with_loops
@@ -44,7 +54,9 @@ def lay_road(plan: RoadPlan, land: Grid, earlier: Sequence[Laid]) -> Laid:
 
     legs = np.diff(marks)
     on_deck = np.repeat([waypoint.bridge or waypoint.loop for waypoint in plan.path], legs)
-    rails = np.repeat([waypoint.rails or ("none" if waypoint.loop else plan.rails) for waypoint in plan.path], legs)
+    rails = np.repeat(
+        [waypoint.rails or ("none" if waypoint.loop else plan.rails) for waypoint in plan.path], legs
+    )
     if isinstance(plan.kerbs, str):
         kerbs = line.stretches(np.ones(len(on_deck), bool), plan.kerbs)
     else:
@@ -101,12 +113,18 @@ def _join(line: Line, end: int, earlier: Sequence[Laid]) -> None:
             continue
         forward = other.line.forward[nearest]
         bank = float(other.line.bank[nearest])
-        slope = forward[:2] * (forward[2] / dots(forward[:2], forward[:2])) + leftward_of(forward) * (sin(bank) / cos(bank))
+        slope = forward[:2] * (forward[2] / dots(forward[:2], forward[:2])) + leftward_of(forward) * (
+            sin(bank) / cos(bank)
+        )
+        end_to_end = not other.line.closed and nearest in (0, len(gaps) - 1)
+        tuck = 0 if end_to_end else other.road.crown * half_width + 0.01
         offset = line.position[:, :2] - other.line.position[nearest, :2]
-        plane = other.line.position[nearest, 2] + dots(offset, slope) - other.road.crown * half_width - 0.01
+        plane = other.line.position[nearest, 2] + dots(offset, slope) - tuck
         from_end = abs(line.along - line.along[end])
-        overlap = (abs(dots(offset, leftward_of(forward))) < half_width + line.left) & (from_end < 3 * JUNCTION)
-        share = 1 - smoothstep((from_end - from_end[overlap].max()) / JUNCTION)
+        overlap = (abs(dots(offset, leftward_of(forward))) < half_width + line.left) & (
+            from_end < 3 * JUNCTION
+        )
+        share = 1 - smoothstep((from_end - (0 if end_to_end else from_end[overlap].max())) / JUNCTION)
         line.position[:, 2] += (plane - line.position[:, 2]) * share
         line.bank = line.bank + (dots(leftward_of(line.forward), slope) - line.bank) * share
         return
@@ -124,7 +142,9 @@ def _rails(line: Line, wanted: Ints, land: Grid) -> Iterator[Stretch]:
 def pillars(laid: Laid, land: Grid, everything: Sequence[Laid]) -> Iterator[Prop]:
     """Under a bridge, wherever no road is in their way."""
     line, forward = laid.line, laid.line.forward
-    grounded = np.concatenate([np.column_stack([o.line.position[:, :2], o.line.left])[~o.on_deck] for o in everything])
+    grounded = np.concatenate(
+        [np.column_stack([o.line.position[:, :2], o.line.left])[~o.on_deck] for o in everything]
+    )
     for first, last in runs(laid.on_deck & (line.up[:, 2] == 1)):
         for sample in range(first + PILLAR_SPACING // 2, last - 4, PILLAR_SPACING):
             x, y, z = np.round(line.position[sample], 2).tolist()
@@ -139,7 +159,9 @@ def pillars(laid: Laid, land: Grid, everything: Sequence[Laid]) -> Iterator[Prop
 def lay_ramps(plan: RampPlan, land: Grid, roads: Sequence[Laid]) -> Iterator[Road]:
     along, rise = np.array(plan.profile, float).T
     if np.diff(along).min() < 0.05:
-        raise InputError(f"the ramp at ({plan.at[0]:g}, {plan.at[1]:g}) needs its profile in order of distance")
+        raise InputError(
+            f"the ramp at ({plan.at[0]:g}, {plan.at[1]:g}) needs its profile in order of distance"
+        )
     heading = math.radians(plan.heading_deg)
     for copy in range(plan.repeat):
         at = np.add(plan.at, np.multiply(plan.step, copy)) + along[:, None] * (cos(heading), sin(heading))
@@ -148,7 +170,10 @@ def lay_ramps(plan: RampPlan, land: Grid, roads: Sequence[Laid]) -> Iterator[Roa
         half = plan.width / 2
         yield Road(
             "ramp",
-            tuple(RoadPoint(x, y, z, half, half) for x, y, z in np.round(np.column_stack([at, heights]), 3).tolist()),
+            tuple(
+                RoadPoint(x, y, z, half, half)
+                for x, y, z in np.round(np.column_stack([at, heights]), 3).tolist()
+            ),
             surface=plan.surface,
             decks=(Stretch(0.0, 1e6),),
             thickness=plan.thickness or round(min(1.2 * max(float(rise.max()), 0) + 0.3, 20), 2),
