@@ -13,7 +13,7 @@ from bristle.core import functions
 from bristle.core.laws import BRUSH, CURVES, MF52, PACEJKA, pure_slip_forces
 from bristle.core.library import Fields
 from bristle.definitions.laws import Brush, Combining, Grip, Law, MagicFormula, Pacejka, SlipCurves
-from bristle.definitions.tyre import TyreSet
+from bristle.definitions.tyre import Tyre, TyreSet
 
 _KINDS = {Brush: BRUSH, SlipCurves: CURVES, Pacejka: PACEJKA, MagicFormula: MF52}
 _PEAK_SEARCH = [n / 1000 for n in range(5, 1001)]
@@ -37,6 +37,18 @@ def file_laws(tyres: TyreSet) -> Fields:
     if fields["fit"]:
         _place_optima(fields, tyres)
     return fields
+
+
+def with_safe_torque(tyres: TyreSet) -> TyreSet:
+    """For a car, whose aligning torque reaches the driver's hands."""
+
+    def safe(tyre: Tyre) -> Tyre:
+        if isinstance(tyre.law, Pacejka) and tyre.law.camber_upsets_torque(tyre.rated_load):
+            return structs.replace(tyre, law=structs.replace(tyre.law, c6=0, c10=0, c11=0, c14=0, c15=0))
+        return tyre
+
+    fl, fr, rl, rr = map(safe, tyres)
+    return fl, fr, rl, rr
 
 
 def _in_lanes(laws: Sequence[Law], kind: Any, build: Callable[[Any], Fields]) -> Fields:

@@ -34,9 +34,11 @@ tyre.command("bristle.cli.tyre_show:show", name="show", help="Print its figures,
 tyre.command("bristle.cli.tyre_plot:plot", name="plot", help="Plot one tyre, or several on one sheet.")
 tyre.command("bristle.cli.tyre_sweep:sweep", name="sweep", help="Write its steady forces as CSV.")
 app.command(tyre)
+tyre.command("bristle.cli.tyre_export:export", name="export", help="Write any tyre as a TBC file.")
 
 car = App(name="car", help="Look at a car, or put it through its tests.")
 app.command(car)
+car.command("bristle.cli.car_show:show", name="show", help="Show a car's figures, and what its file gave.")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

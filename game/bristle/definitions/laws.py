@@ -138,6 +138,13 @@ class Pacejka(_PacejkaCoefficients, frozen=True, tag="pacejka"):  # type: ignore
             ("b2, the longitudinal friction in N/kN,", abs(self.b2), 50, 10_000),
         )
 
+    def camber_upsets_torque(self, load: float) -> bool:
+        """Whether a degree of camber does to the aligning torque what it does in no tyre: doubles its
+        stiffness, or adds a tenth of its peak against the lean. The steering would then pull into a turn."""
+        fz = load / 1000
+        against_lean, peak = self.c14 * fz + self.c15, abs(self.c1 * fz + self.c2)
+        return bool(self.c0 and (abs(self.c6) > 1 or against_lean > 0.1 * peak))
+
 
 class MagicFormula(_MagicFormulaCoefficients, frozen=True, tag="mf52"):  # type: ignore[misc, call-arg]
     """Magic Formula 5.2. With qdz1 = 0 it has the brush's trail."""

@@ -8,7 +8,7 @@ from bristle.formats.kinds import Kind, identify
 from bristle.formats.racer.car import read_racer_car
 from bristle.formats.report import Report
 from bristle.formats.source import Source, find, named_files
-from bristle.formats.stunts import read_stunts
+from bristle.formats.stunts.car import read_stunts
 from bristle.formats.toml import from_table, keys_of, parse_toml
 from bristle.formats.tyres import named_by, read_tyres, require_one_compound
 
@@ -60,8 +60,11 @@ def suitable_mass(tyres: TyreSet) -> float:
 
 
 def suitable_car(tyres: TyreSet) -> str | None:
-    """The built-in car that loads the tyres most nearly as they are made for, if any is near."""
-    built_in = {name: path for name, path in named_files("car").items() if path.is_relative_to(ASSETS)}
-    loads = {name: load_car(path)[0].body.mass / suitable_mass(tyres) for name, path in built_in.items()}
-    name = min(loads, key=lambda name: max(loads[name], 1 / loads[name]))
-    return name if _SUITABLE[0] <= loads[name] <= _SUITABLE[1] else None
+    """Of the built-in cars of a fitting mass, the one whose own tyres are rated most like these."""
+    mass, differences = suitable_mass(tyres), {}
+    for name, path in named_files("car").items():
+        if path.is_relative_to(ASSETS):
+            car, own = load_car(path)
+            if _SUITABLE[0] <= car.body.mass / mass <= _SUITABLE[1]:
+                differences[name] = abs(suitable_mass(own) - mass)
+    return min(differences, key=differences.__getitem__, default=None)

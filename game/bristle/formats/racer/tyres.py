@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from bristle.definitions.base import InputError
-from bristle.definitions.laws import MF52_COEFFICIENTS, MF52_SCALES, PACEJKA_COEFFICIENTS
+from bristle.definitions.laws import MF52_COEFFICIENTS, MF52_SCALES, PACEJKA_COEFFICIENTS, Pacejka
 from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats import estimates
 from bristle.formats.entry import Number, bounded, build, require
@@ -85,7 +85,13 @@ def _tyre(root: Node, wheel: Node, settings: Node, load: float, report: Report) 
         else _pacejka(wheel, block, settings, load, report),
         **estimates.street_tyre(load, wheel.number("tire_rate", 140_000), None, carcass, report),
     }
-    return build(Tyre, fields, root.path)
+    tyre = build(Tyre, fields, root.path)
+    if isinstance(tyre.law, Pacejka) and tyre.law.camber_upsets_torque(load):
+        report.note(
+            "With camber, c6, c14 and c15 would pull the steering into the turn. On a car the aligning "
+            "torque is read with no camber; on the rig it is the file's."
+        )
+    return tyre
 
 
 def _relaxation(root: Node, wheel: Node, key: str) -> float | None:

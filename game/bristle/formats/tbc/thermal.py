@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bristle.definitions.tyre import Heat, Wear
 from bristle.formats.entry import bounded, derived, require
 from bristle.formats.tbc.compound import WheelKeys
 
@@ -78,6 +79,18 @@ def _flows(keys: WheelKeys) -> Fields:
         "to_core": _factor(to_core, STREET_AIR_TREAD_RATE),
         "camber_spread_deg": bounded(camber, 0.1, 1000),
         "pressure_spread_kpa": bounded(pressure, 1, 1e5),
+    }
+
+
+def flow_keys(heat: Heat, wear: Wear) -> dict[str, list[float]]:
+    """The keys that would be read as this heating, cooling and wear."""
+    cooling = heat.to_road, heat.to_still_air, heat.to_moving_air
+    return {
+        "Heating": [heat.from_rolling * STREET_HEATING[0], heat.from_sliding * STREET_HEATING[1]],
+        "Transfer": [factor * street for factor, street in zip(cooling, STREET_TRANSFER, strict=True)],
+        "HeatDistrib": [heat.camber_spread_deg, heat.pressure_spread_kpa],
+        "AirTreadRate": [heat.to_core * STREET_AIR_TREAD_RATE],
+        "WearRate": [wear.rate * STREET_WEAR_RATE],
     }
 
 

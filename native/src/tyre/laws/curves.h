@@ -3,6 +3,8 @@
 
 #include "tyre/laws/slip.h"
 
+static const float SLIDING_AT_PEAK = 0.68f; // of the patch, for the brush's trail
+
 INLINE Lanes peak_slip(const BrGrip *grip, Lanes load) {
     return grip->peak + grip->peak_rise * square(small_sine(PI / 2 * saturate(load * grip->per_peak_load)));
 }
@@ -59,5 +61,7 @@ INLINE Force curves_law(const BrFileLaws *laws, const Slip *slip) {
         -v * across * scale * friction_at_load(&law->lateral, slip->load) * camber_gain(law, slip, lean);
 
     Lanes file_trail = lesser(law->trail_slip * slip->load * across * per_reach, 0.5f);
-    return (Force){fx, fy, -fy * choose(laws->brush_trail != 0, trail_of_brush(slip, reach), file_trail)};
+    return (Force){
+        fx, fy,
+        -fy * choose(laws->brush_trail != 0, trail_of_brush(slip, SLIDING_AT_PEAK * reach), file_trail)};
 }

@@ -20,13 +20,16 @@ typedef struct {
 } Force;
 
 static const float TINY_SLIP = 1e-12f; // keeps a direction finite where there is no slip
+static const float SLIDING_OVER_STATIC = 0.826f;
 
 INLINE Force choose_force(Mask mask, Force yes, Force no) {
     return (Force){choose(mask, yes.fx, no.fx), choose(mask, yes.fy, no.fy), choose(mask, yes.mz, no.mz)};
 }
 
-// The pneumatic trail of a brush of which `sliding` of the patch's length slides.
+// The pneumatic trail of a street tyre's brush of which `sliding` of the patch's length slides. It reaches
+// zero at about two thirds.
 INLINE Lanes trail_of_brush(const Slip *slip, Lanes sliding) {
     Lanes slides = lesser(sliding, 1), grips = 1 - slides;
-    return slip->patch * grips * square(grips) / (3 * grips + square(slides));
+    Lanes force = 3 * square(grips) + SLIDING_OVER_STATIC * slides * (3 - 2 * slides);
+    return slip->patch * square(grips) * (1 - (4 - 3 * SLIDING_OVER_STATIC) * slides) / force;
 }

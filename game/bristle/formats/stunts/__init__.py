@@ -1,0 +1,1 @@
+"""Cars of the 1990 game Stunts (CAR*.RES)."""
