@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bristle/body.h"
+#include "bristle/driver.h"
 #include "bristle/ground.h"
 #include "bristle/laws.h"
 #include "bristle/simulation.h"

@@ -20,6 +20,7 @@ from bristle.core.world import SKY
 from bristle.definitions.base import InputError
 from bristle.definitions.car import Car
 from bristle.definitions.checks import checked, file_path, number
+from bristle.definitions.driver_input import DriverInput
 from bristle.definitions.events import Event, Inflate, Place, Rain, Refit, Reset
 from bristle.definitions.setup import Setup
 from bristle.definitions.track import Track
@@ -28,6 +29,7 @@ from bristle.recording.keyframes import Keyframes
 from bristle.recording.tape import Mark, Return, Tape
 from bristle.recording.writer import write_recording
 from bristle.sim.channels import Channels
+from bristle.sim.driver import Driver, Memory
 from bristle.sim.rescue import nearest_haven
 from bristle.sim.setup import TyreChoice, resolve_setup
 
@@ -44,6 +46,7 @@ class Snapshot:
     owner: object = field(repr=False)
     setup: Setup = field(repr=False)
     saved: Saved = field(repr=False)
+    driver: Memory = field(repr=False)
     mark: Mark
 
 
@@ -73,6 +76,7 @@ class Simulation:
         self.setup = setup  # as it is now: events change it
         self.world = assemble_world(setup.track, setup.surfaces)
         self._core = CoreSimulation(assemble_model(setup), self.world, setup.rain_mm_h)
+        self._driver = Driver(self._core, setup.surfaces)
         self._recoveries = 0
         start = setup.track.start
         self._place(Place(start.x, start.y, start.heading, z=start.z))
@@ -112,6 +116,32 @@ class Simulation:
             steps, gears, steer, throttle, brake, handbrake, clutch, gear, starter, low_range, lockers
         )
         return Channels(self._advance(steps, log, self._core.feed(controls)))
+
+    def drive(self, steps: int, driver_input: DriverInput | None) -> NDArray[np.void]:
+        """Takes steps for a player, through the steering aid; with None, the autopilot drives."""
+        steps = round(number("steps", steps, 0, LONGEST_LOG * STEP_RATE))
+        if driver_input is None:
+            return self._driver.tour(steps, self._advance, self.apply)
+        return self._advance(steps, True, self._driver.aided(driver_input))
+
+    def autopilot(
+        self,
+        laps: int | None = None,
+        seconds: float | None = None,
+        log: bool = True,
+        route: str | None = None,
+    ) -> Channels:
+        """Drives for so many laps or seconds, whichever ends first; one lap, given neither.
+
+        It takes the named route, or else the one that the car is on, or else the main one, and starts by
+        placing the car at the route's start if it is elsewhere. With no route it drives a figure of eight.
+        """
+        longest = LONGEST_LOG if log else LONGEST_RUN
+        steps = round(number("seconds", longest if seconds is None else seconds, 0, longest) * STEP_RATE)
+        laps = 1 if laps is seconds is None else laps
+        return Channels(
+            self._driver.race(steps, laps, seconds is None, route, log, self._advance, self.apply)
+        )
 
     def play(self, controls: NDArray[np.void], log: bool = True) -> NDArray[np.void]:
         """Takes a step for each row of quantised controls, such as a tape's."""
@@ -167,12 +197,14 @@ class Simulation:
             case Refit(car, tyres, assists):
                 self.setup = replace(self.setup, car=car, tyres=tyres, assists=assists)
                 self._core.refit(assemble_model(self.setup))
+                self._driver.reset()
 
     def _place(self, place: Place) -> None:
+        self._driver.reset()
         self._core.place(place.x, place.y, SKY if place.z is None else place.z, place.heading, place.speed)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self._core, self.setup, self._core.save(), self.tape.here)
+        return Snapshot(self._core, self.setup, self._core.save(), self._driver.save(), self.tape.here)
 
     def restore(self, snapshot: Snapshot) -> None:
         if not isinstance(snapshot, Snapshot) or snapshot.owner is not self._core:
@@ -183,6 +215,7 @@ class Simulation:
     def _load(self, snapshot: Snapshot) -> None:
         self.setup = snapshot.setup
         self._core.load(snapshot.saved)
+        self._driver.load(snapshot.driver)
         self._recoveries = self._core.state.recoveries
 
     def rewind(self, seconds: float) -> None:
@@ -203,6 +236,7 @@ class Simulation:
                 elif not isinstance(part, Return):
                     self._undergo(part)
         self._recoveries = self._core.state.recoveries
+        self._driver.reset()
         self.tape.add(Return(*mark))
 
     def checksum(self) -> int:

@@ -1,0 +1,74 @@
+// Whoever works the controls: a player through the steering aid, or the autopilot. Either makes the same
+// quantised BrControls that a recording holds, so nothing here is part of the physics.
+#pragma once
+
+#include "simulation.h"
+
+typedef enum { BR_BY_KEYS, BR_BY_PAD, BR_BY_WHEEL } BrSteeringBy;
+
+// What the player is doing. Any value is safe.
+typedef struct {
+    float steer; // -1 to 1, positive left
+    float throttle, brake, handbrake, clutch;
+    float aid_strength; // 0 is off
+    int32_t steering_by, ramp_pedals;
+    int32_t gear, switches; // as in BrControls
+} BrInput;
+
+// A point on the line that the autopilot drives. The next is about two metres on.
+typedef struct {
+    BrLanes position, forward, left, up;
+    float length;                        // m to the next
+    float curvature, vertical_curvature; // 1/m: positive to the left, and in a dip
+    float least_speed;                   // m/s that a loop needs
+    float pooling, water_mm, soil_depth;
+    int32_t surface;
+} BrWaypoint;
+
+typedef struct {
+    const BrWaypoint *points;
+    int32_t count, closed;
+} BrLine;
+
+typedef enum { BR_UNDER_WAY, BR_ARRIVED, BR_STUCK } BrOutcome;
+
+typedef struct {
+    float steer;           // the player's input after its ramp, -1 to 1
+    float throttle, brake; // the same, of the two keys or pedals
+    int32_t reversing;     // so the two have changed places
+    int32_t brake_down;    // in the last step
+    int32_t parked;        // on a slope, and not yet asked to move
+} BrAid;
+
+enum { BR_PLANNED = 64 }; // waypoints
+
+typedef struct {
+    float speeds[BR_PLANNED]; // m/s, from the waypoint `planned_from` on
+    int32_t planned_from;
+    int32_t waypoint; // the one behind the car
+    int32_t glances;  // at the road, since it took over
+    float steer, throttle, brake;
+    float trim;                      // rad, for what its idea of the tyres leaves out
+    float caution;                   // share of the grip given up after running wide or sliding
+    float throttle_ease, brake_ease; // share given up to spinning and to locking wheels
+    float halted, backing;           // s without moving, and s of reversing still to do
+    float behind, lost;              // m short of the furthest that it has been, and s since it was there
+    int32_t switches;                // as in BrControls
+    int32_t outcome;                 // a BrOutcome
+} BrPilot;
+
+typedef enum { BR_NOBODY, BR_PLAYER, BR_PILOT } BrSeat;
+
+// What the driver remembers. No part of the State or its checksum; all zeros is a fresh start.
+typedef struct {
+    int32_t seat; // a BrSeat
+    BrAid aid;
+    BrPilot pilot;
+} BrDriver;
+
+// Takes `steps` steps. `log` is NULL, or has a row for each step. Returns the steps taken.
+BR_API int64_t br_drive(const BrSimulation *sim, BrDriver *driver, const BrInput *input, int64_t steps,
+                        BrSample *log);
+// The same, but stops early once the State's laps reach `last_lap` or the pilot's outcome is not under way.
+BR_API int64_t br_autopilot(const BrSimulation *sim, BrDriver *driver, const BrLine *line, int32_t last_lap,
+                            int64_t steps, BrSample *log);

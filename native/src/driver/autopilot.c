@@ -1,0 +1,176 @@
+// Follows a line at the planned speeds, with the controls that a player has.
+#include "driver/feet.h"
+#include "driver/hands.h"
+#include "driver/plan.h"
+#include "tape.h"
+
+enum { GLANCE_EVERY = 6, PLAN_EVERY = 16 }; // steps between decisions, and decisions between plans
+static const float GLANCE = GLANCE_EVERY * STEP;
+
+static const float LOOK_TIME = 0.55f, LEAST_LOOK = 4; // s and m over which it makes up an error
+static const float TURN_IN = 0.12f;                   // s that the car takes to answer the wheel
+static const float SPEED_TIME = 0.3f;                 // s in which it makes up an error of speed
+static const float HAND_RATE = 3, TRIM_RATE = 1.5f;   // rad/s at the road wheels, and 1/s
+static const float WIDE = 0.7f, MOST_CAUTION = 0.3f;  // m off the line that costs confidence, and how much
+static const float LEARNING = 0.12f, FORGETTING = 0.004f; // 1/s
+static const float REJOIN_SPEED = 5;                      // m/s, far off the line or facing the wrong way
+static const float HALTED = 0.4f, PATIENCE = 2.5f, BACKING = 2.5f; // m/s; s before it reverses, and for
+static const float GIVING_UP = 20;                                 // s without getting any further
+static const float CRAWL = 4;                                      // m/s under which soil calls for low range
+
+// The car against the line.
+typedef struct {
+    float share;        // of the way from its waypoint to the next
+    float offset;       // m to the left
+    float course_error; // rad to the left
+} Bearing;
+
+static Vector offset_from(const BrBody *body, const BrWaypoint *point) {
+    const double *at = body->position;
+    return (Vector){(float)at[0], (float)at[1], (float)at[2], 0} - point->position;
+}
+
+// The nearest, of those that run the car's way where the line crosses itself.
+static int32_t find_waypoint(const BrLine *line, const BrBody *body) {
+    Vector forward = axes_of(body->orientation).forward;
+    int32_t best = 0;
+    float nearest = 1e30f;
+    for (int32_t i = 0; i < line->count; i++) {
+        const BrWaypoint *point = line->points + i;
+        float distance = length(offset_from(body, point)) - 3 * dot(forward, point->forward);
+        if (distance < nearest)
+            best = i, nearest = distance;
+    }
+    return best;
+}
+
+static Bearing take_bearing(const BrLine *line, BrPilot *pilot, const BrBody *body, const Feel *feel) {
+    const BrWaypoint *point, *next;
+    float past, short_of;
+    for (int tries = 8;; tries--) {
+        point = line->points + pilot->waypoint,
+        next = line->points + waypoint_after(line, pilot->waypoint, 1);
+        past = dot(offset_from(body, point), point->forward);
+        short_of = -dot(offset_from(body, next), next->forward);
+        int32_t way = (short_of < 0) - (past < 0), moved = waypoint_after(line, pilot->waypoint, way);
+        if (moved == pilot->waypoint || !tries)
+            break;
+        pilot->waypoint = moved;
+        pilot->behind -= (float)way * point->length;
+    }
+    float share = clamp1(past / greater1(past + short_of, 1e-3f), 0, 1);
+    Vector forward = mix(point->forward, next->forward, share), left = mix(point->left, next->left, share);
+    // At a crawl the way that the car points says more than the way that it moves.
+    Vector course = body->velocity + feel->axes.forward * (feel->pace - feel->velocity.x);
+    float offset = dot(mix(offset_from(body, point), offset_from(body, next), share), left);
+    return (Bearing){share, offset, angle_of(dot(course, forward), dot(course, left)).x};
+}
+
+static void steer_to_line(const BrLine *line, BrPilot *pilot, const BrMotion *motion, const Feel *feel,
+                          const Bearing *bearing) {
+    const BrWaypoint *point = line->points + pilot->waypoint;
+    float ahead = bearing->share + lesser1(feel->pace * TURN_IN / point->length, BR_PLANNED);
+    int32_t whole = (int32_t)ahead;
+    float bend =
+        mix(line->points[waypoint_after(line, pilot->waypoint, whole)].curvature,
+            line->points[waypoint_after(line, pilot->waypoint, whole + 1)].curvature, ahead - (float)whole)
+            .x;
+    float look = greater1(feel->pace * LOOK_TIME * root1(GRAVITY / lesser1(feel->grip, GRAVITY)), LEAST_LOOK);
+    float wanted_error = -within1(bearing->offset / (2 * look), 0.8f);
+    float curvature = bend + 2 * (wanted_error - bearing->course_error) / look;
+
+    float squared = feel->pace * feel->pace, tilt = GRAVITY * feel->axes.left.z;
+    float pressed = clamp1(point->up.z + squared * point->vertical_curvature / GRAVITY, 0.3f, 4);
+    float grip = feel->grip * pressed, share = within1((squared * curvature + tilt) / grip, 1);
+    curvature = within1(curvature, (1.1f * grip + magnitude1(tilt)) / squared + (1 - fade_in(feel)));
+    float shortfall = (curvature * feel->pace - feel->yaw_rate) * feel->pace / feel->stiffness;
+    if (any(motion->patch.usage > 0))
+        pilot->trim = within1(pilot->trim + shortfall * (TRIM_RATE * GLANCE), 0.2f * feel->front_peak);
+    float angle = steer_for(feel, curvature, slip_for(feel, share) + pilot->trim);
+    if (pilot->backing > 0)
+        angle = -within1(4 * angle, feel->lock);
+    pilot->steer = within1(towards(pilot->steer, angle / feel->lock, HAND_RATE * GLANCE / feel->lock), 1);
+}
+
+// m/s² wanted from the tyres.
+static float push_wanted(const BrModel *model, const BrLine *line, const BrPilot *pilot,
+                         const BrMotion *motion, const Feel *feel, const Bearing *bearing) {
+    const BrWaypoint *point = line->points + pilot->waypoint;
+    int32_t since = waypoint_after(line, pilot->waypoint, -pilot->planned_from);
+    const float *planned = pilot->speeds + (since < BR_PLANNED - 1 ? since : 0);
+    float target = planned[0] + (planned[1] - planned[0]) * bearing->share, speed = feel->velocity.x;
+    float following = lesser1(planned[1] - planned[0], 0) * target / point->length;
+
+    float astray = greater1(magnitude1(bearing->offset) / 6, magnitude1(bearing->course_error)) - 0.3f;
+    if (astray > 0 && point->least_speed == 0)
+        target = lesser1(target, greater1(speed - 4 * astray, REJOIN_SPEED));
+    float resisted = GRAVITY * (feel->axes.forward.z + 0.25f * total(motion->condition.rolling)) +
+                     model->chassis.drag * speed * speed;
+    return (target - speed) / SPEED_TIME + following + resisted;
+}
+
+static void judge_progress(const BrLine *line, BrPilot *pilot, const Feel *feel, const Bearing *bearing) {
+    bool ragged = magnitude1(bearing->offset) > WIDE || magnitude1(feel->rear_slip) > feel->rear_peak;
+    bool learning = ragged && feel->velocity.x > 2 * REJOIN_SPEED && pilot->glances * GLANCE > 5;
+    pilot->caution = clamp1(pilot->caution + (learning ? LEARNING : -FORGETTING) * GLANCE, 0, MOST_CAUTION);
+
+    pilot->backing = greater1(pilot->backing - GLANCE, 0);
+    pilot->halted = magnitude1(feel->velocity.x) < HALTED && pilot->backing == 0 ? pilot->halted + GLANCE : 0;
+    if (pilot->halted > PATIENCE)
+        pilot->backing = BACKING;
+    pilot->lost = pilot->behind < 0 ? 0 : pilot->lost + GLANCE;
+    pilot->behind = greater1(pilot->behind, 0);
+    if (pilot->lost > (feel->axes.up.z < 0.3f ? PATIENCE : GIVING_UP))
+        pilot->outcome = BR_STUCK;
+    if (!line->closed && pilot->waypoint == line->count - 1)
+        pilot->outcome = BR_ARRIVED;
+}
+
+static void glance(const BrSimulation *sim, const BrLine *line, BrPilot *pilot) {
+    const BrModel *model = sim->model;
+    const BrMotion *motion = &sim->state->motion;
+    Feel feel = feel_car(model, motion);
+    Bearing bearing = take_bearing(line, pilot, &motion->body, &feel);
+    if (pilot->glances++ % PLAN_EVERY == 0)
+        plan_speeds(sim, line, pilot, magnitude1(feel.velocity.x));
+    judge_progress(line, pilot, &feel, &bearing);
+    steer_to_line(line, pilot, motion, &feel, &bearing);
+    work_pedals(model, motion, &feel, pilot, push_wanted(model, line, pilot, motion, &feel, &bearing),
+                GLANCE);
+    if (pilot->backing > 0)
+        pilot->throttle = feel.velocity.x > -CREEP ? 0.5f : 0, pilot->brake = 0;
+
+    bool wallowing = motion->on_soil && feel.velocity.x < (pilot->switches ? 2 * CRAWL : CRAWL);
+    pilot->switches = wallowing ? BR_LOW_RANGE | BR_LOCKERS : 0;
+}
+
+static BrControls controls_of(const BrPilot *pilot) {
+    return quantised(pilot->steer, (Lanes){pilot->throttle, pilot->brake, 0, 0},
+                     pilot->backing > 0 ? -1 : BR_AUTOMATIC, pilot->switches);
+}
+
+int64_t br_autopilot(const BrSimulation *sim, BrDriver *driver, const BrLine *line, int32_t last_lap,
+                     int64_t steps, BrSample *log) {
+    const BrState *state = sim->state;
+    BrPilot *pilot = &driver->pilot;
+    if (driver->seat != BR_PILOT) {
+        *driver = (BrDriver){.seat = BR_PILOT};
+        pilot->waypoint = find_waypoint(line, &state->motion.body), pilot->steer = sim->latest->steer;
+    }
+    BrControls controls = controls_of(pilot);
+    int64_t taken = 0;
+    while (taken < steps && pilot->outcome == BR_UNDER_WAY && sim->latest->lap < last_lap) {
+        if (state->step % GLANCE_EVERY == 0 || !pilot->glances) {
+            glance(sim, line, pilot);
+            controls = controls_of(pilot);
+        }
+        bool last = taken == steps - 1 || pilot->outcome != BR_UNDER_WAY || state->ground.lap >= last_lap;
+        step_on_tape(sim, &controls, log ? log + taken : last ? sim->latest : 0);
+        taken++;
+        if (last)
+            break;
+    }
+    if (log && taken > 0)
+        *sim->latest = log[taken - 1];
+    return taken;
+}

@@ -1,0 +1,63 @@
+// What a driver feels of the car, and the controls that they hand back.
+#pragma once
+
+#include "bristle.h"
+#include "math/functions.h"
+#include "math/space.h"
+
+static const float CREEP = 3; // m/s: slip is measured against at least this speed
+
+typedef struct {
+    Axes axes;
+    Vector velocity; // m/s, body axes
+    float pace;      // m/s forwards, and at least CREEP
+    float yaw_rate;
+    float wheelbase, lock;         // m, rad
+    float front_course, rear_slip; // rad from the car's nose to the way that each axle is going
+    float grip;                    // m/s² that the front tyres can give sideways
+    float stiffness;               // m/s² that they give for each radian of slip
+    float front_peak, rear_peak;   // rad of slip
+    Lanes load;                    // N, standing and from downforce
+} Feel;
+
+INLINE float front_mean(Lanes wheels) { return 0.5f * (wheels.x + wheels.y); }
+INLINE float rear_mean(Lanes wheels) { return 0.5f * (wheels.z + wheels.w); }
+INLINE float least(Lanes wheels) { return lesser1(lesser1(wheels.x, wheels.y), lesser1(wheels.z, wheels.w)); }
+INLINE float most(Lanes wheels) { return -least(-wheels); }
+INLINE float within1(float x, float limit) { return clamp1(x, -limit, limit); }
+INLINE float towards(float from, float to, float step) { return from + within1(to - from, step); }
+
+// The worse of an axle's two wheels counts for more, as it is the loaded one.
+INLINE float front_loaded(Lanes wheels) { return 0.5f * (front_mean(wheels) + lesser1(wheels.x, wheels.y)); }
+
+INLINE Feel feel_car(const BrModel *model, const BrMotion *motion) {
+    const BrCondition *condition = &motion->condition;
+    float ahead = model->suspension.hub_x.x, behind = model->suspension.hub_x.z;
+    Feel feel = {.axes = axes_of(motion->body.orientation), .yaw_rate = motion->body.spin.z};
+    Vector v = feel.velocity = to_body(&feel.axes, motion->body.velocity);
+    feel.pace = greater1(v.x, CREEP);
+    feel.wheelbase = ahead - behind, feel.lock = model->steering.lock.x;
+    Lanes angles = angle_of((Lanes){feel.pace, feel.pace, 1, 1},
+                            (Lanes){v.y + ahead * feel.yaw_rate, v.y + behind * feel.yaw_rate,
+                                    front_mean(condition->peak_y), rear_mean(condition->peak_y)});
+    feel.front_course = angles.x, feel.rear_slip = angles.y;
+    feel.front_peak = angles.z, feel.rear_peak = angles.w;
+    feel.load = positive(model->chassis.static_load + model->chassis.downforce * (v.x * v.x));
+    float pressing = GRAVITY * greater1(feel.load.x / model->chassis.static_load.x, 0.2f);
+    feel.grip = greater1(front_loaded(condition->friction), 0.02f) * pressing;
+    feel.stiffness = greater1(front_loaded(condition->stiffness_y), 0.1f) * pressing;
+    return feel;
+}
+
+// Each is within its range already.
+INLINE BrControls quantised(float steer, Lanes throttle_brake_handbrake_clutch, int32_t gear,
+                            int32_t switches) {
+    BrInts pedals = to_ints(throttle_brake_handbrake_clutch * BR_FULL_PEDAL + 0.5f);
+    return (BrControls){(int16_t)nearest_whole(steer * BR_FULL_STEER).x,
+                        (uint16_t)pedals.x,
+                        (uint16_t)pedals.y,
+                        (uint16_t)pedals.z,
+                        (uint16_t)pedals.w,
+                        (int8_t)gear,
+                        (uint8_t)switches};
+}

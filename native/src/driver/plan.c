@@ -1,0 +1,135 @@
+#include "driver/plan.h"
+
+#include "tyre/condition.h"
+#include "weather/weather.h"
+
+static const float CORNERING = 0.9f, BRAKING = 0.85f; // of the grip that the plan counts on
+static const float LOADED = 1.4f;                     // an outer tyre's load in a corner, over the mean
+static const float CREST = 0.75f, DIP = 2;            // g that a crest may take off, and that a dip may add
+static const float HOP_SPEED = 11;                    // m/s: a sharper edge than this allows is flown over
+static const float MOST_AFLOAT = 0.2f;                // share of the patch
+static const float WADING = 0.25f;                    // g of drag from water
+static const float SLOWEST = 2.5f, FASTEST = 150;     // m/s
+static const float HEADWAY = 8;                       // m/s that the car may gain before the next plan
+enum { FURTHEST = 1500 };                             // waypoints
+
+// What the tyres would give somewhere ahead. It is worked out again only when the ground or speed differs.
+typedef struct {
+    Lanes friction;
+    float rolling; // resistance over load
+    float afloat, wading;
+    int32_t surface;
+    float water_mm, speed;
+} Foresight;
+
+static void foresee(const BrSimulation *sim, const BrWaypoint *point, float speed, Foresight *seen) {
+    const BrModel *model = sim->model;
+    const BrState *state = sim->state;
+    const float *figures = model->surfaces[point->surface].footing;
+    float rain_mm = rain_depth_mm(&state->weather, point->pooling).x * (1 - figures[BR_YIELDING]);
+    float water_mm = point->water_mm + rain_mm;
+    if (point->surface == seen->surface && magnitude1(water_mm - seen->water_mm) < 0.25f &&
+        magnitude1(speed - seen->speed) < (seen->afloat > 0 ? 1 : 6))
+        return;
+
+    BrFooting footing = {.surface = point->surface};
+    for (int figure = 0; figure < BR_FOOTING_FIGURES; figure++)
+        footing.figures[figure] = figures[figure];
+    Lanes load = positive(model->chassis.static_load + model->chassis.downforce * (speed * speed));
+    Surroundings at = {.load = LOADED * load,
+                       .speed = speed,
+                       .pressure_kpa = state->motion.condition.pressure_kpa,
+                       .film = state->weather.wetness,
+                       .water_mm = water_mm,
+                       .soil_depth = point->soil_depth};
+    BrCondition condition;
+    update_condition(&model->tyres, &condition, &state->heat, &footing, model->surfaces, &at);
+    *seen = (Foresight){.friction = 0.5f * (condition.friction + condition.friction.yxwz),
+                        .rolling = least(condition.rolling),
+                        .afloat = most(condition.aquaplaning),
+                        .wading = total(condition.water_drag) * speed * speed / total(load),
+                        .surface = point->surface,
+                        .water_mm = water_mm,
+                        .speed = speed};
+}
+
+// What presses each wheel down, over its share of the mass: `still` + `growth` × speed², in m/s².
+typedef struct {
+    Lanes still, growth;
+} Pressing;
+
+static float corner_speed(const BrWaypoint *point, Pressing pressing, Lanes friction) {
+    float outward = GRAVITY * (point->curvature < 0 ? -point->left.z : point->left.z);
+    Lanes room = positive(friction * pressing.still - outward);
+    Lanes need = greater(magnitude1(point->curvature) - friction * pressing.growth, 1e-6f);
+    float rise = point->vertical_curvature;
+    float by_rise = GRAVITY * (rise < 0 ? CREST : DIP) / (magnitude1(rise) + 1e-6f);
+    float by_grip = least(room / need);
+    if (rise < 0) { // a hop is over before the corner matters
+        float level = least(room / greater(need + friction * rise, 1e-6f));
+        by_grip = greater1(by_grip, lesser1(level, HOP_SPEED * HOP_SPEED));
+    }
+    return root1(lesser1(by_grip, greater1(by_rise, HOP_SPEED * HOP_SPEED)));
+}
+
+// The brakes, as the plan needs them. Each is over the car's mass.
+typedef struct {
+    Lanes share;    // of the braking, over the wheel's share of the weight
+    Lanes transfer; // of load on to the wheel for each m/s² of braking, over the same
+    float most;     // m/s² from a full pedal
+} Brakes;
+
+static Brakes brakes_of(const BrModel *model) {
+    const BrChassis *chassis = &model->chassis;
+    Lanes force = model->wheels.brake / model->tyres.radius;
+    Lanes weight = chassis->static_load / total(chassis->static_load);
+    float lever = 0.5f * chassis->ride_height / (model->suspension.hub_x.x - model->suspension.hub_x.z);
+    return (Brakes){force / (weight * total(force) + 1e-6f), (Lanes){lever, lever, -lever, -lever} / weight,
+                    total(force) * chassis->inverse_mass.x};
+}
+
+// m/s² until the first wheel has no grip left from the corner, or the pedal is down.
+static float braking(const Brakes *brakes, const BrWaypoint *point, Pressing pressing, Lanes friction,
+                     float speed) {
+    Lanes down = greater(pressing.still + pressing.growth * (speed * speed), 0.1f);
+    float sideways = speed * speed * point->curvature + GRAVITY * point->left.z;
+    Lanes spare = friction * BRAKING * positive(1 - square(sideways / (CORNERING * friction * down)));
+    return lesser1(least(spare * down / greater(brakes->share - spare * brakes->transfer, 0.01f)),
+                   BRAKING * brakes->most);
+}
+
+// Backwards from a stop, far enough off that the stop itself does not hold the car back.
+void plan_speeds(const BrSimulation *sim, const BrLine *line, BrPilot *pilot, float speed) {
+    const BrChassis *chassis = &sim->model->chassis;
+    Brakes brakes = brakes_of(sim->model);
+    Lanes lift = GRAVITY * chassis->downforce / chassis->static_load;
+    float fastest = lesser1(speed + HEADWAY, FASTEST), trust = 1 - pilot->caution;
+    float gently =
+        0.3f * lesser1(GRAVITY * least(sim->state->motion.condition.friction), brakes.most) + 0.01f;
+    float stopping = fastest * fastest / (2 * gently * line->points[pilot->waypoint].length);
+    int32_t furthest = BR_PLANNED / 2 + (int32_t)lesser1(stopping, FURTHEST);
+
+    Foresight seen = {.surface = -1};
+    float allowed = 0;
+    for (int32_t ahead = furthest; ahead < BR_PLANNED; ahead++)
+        pilot->speeds[ahead] = SLOWEST;
+    for (int32_t ahead = furthest; ahead >= 0; ahead--) {
+        int32_t index = waypoint_after(line, pilot->waypoint, ahead);
+        const BrWaypoint *point = line->points + index;
+        foresee(sim, point, allowed, &seen);
+        while ((seen.afloat > MOST_AFLOAT || seen.wading > WADING) && allowed > SLOWEST)
+            foresee(sim, point, allowed *= 0.97f, &seen);
+
+        Pressing pressing = {GRAVITY * point->up.z, point->vertical_curvature + lift};
+        Lanes friction = seen.friction * trust;
+        float slowing = braking(&brakes, point, pressing, friction, allowed) +
+                        GRAVITY * (point->forward.z + seen.rolling) + chassis->drag * allowed * allowed;
+        allowed = root1(greater1(allowed * allowed + 2 * slowing * point->length, 0));
+        allowed = lesser1(allowed, lesser1(corner_speed(point, pressing, CORNERING * friction), 2 * fastest));
+        bool ending = !line->closed && index == line->count - 1;
+        allowed = greater1(ending ? 0 : allowed, greater1(point->least_speed, SLOWEST));
+        if (ahead < BR_PLANNED)
+            pilot->speeds[ahead] = allowed;
+    }
+    pilot->planned_from = pilot->waypoint;
+}
