@@ -7,3 +7,4 @@
 #include "bristle/ground.h"
 #include "bristle/laws.h"
 #include "bristle/simulation.h"
+#include "bristle/sound.h"

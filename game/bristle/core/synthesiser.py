@@ -1,0 +1,27 @@
+"""The core's sound synthesiser."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bristle.core.library import ffi, lib
+
+RATE: int = lib.BR_SOUND_RATE
+CYCLE: int = lib.BR_CYCLE
+
+
+class Synthesiser:
+    def __init__(self) -> None:
+        self._state = ffi.new("BrSynthesiser *")
+        self.wanted: Any = self._state.wanted  # a BrSounds
+
+    @property
+    def callback(self) -> tuple[int, int]:
+        """The addresses of a function and its argument, for a device. Keep this object while it plays."""
+        return int(ffi.cast("uintptr_t", lib.br_synthesise)), int(ffi.cast("uintptr_t", self._state))
+
+    def render(self, frames: int) -> NDArray[np.float32]:
+        sound = np.empty((frames, 2), np.float32)
+        lib.br_synthesise(self._state, ffi.from_buffer("float[]", sound), sound.nbytes)
+        return sound

@@ -1,0 +1,1 @@
+"""Sound, synthesised from the state of the car and its tyres."""

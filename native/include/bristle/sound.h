@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base.h"
+
+enum { BR_SOUND_RATE = 48000, BR_CYCLE = 1024, BR_NOISE_BANKS = 3 };
+
+// Four bands of noise.
+typedef struct {
+    BrLanes level;   // RMS
+    BrLanes hz;      // centre
+    BrLanes width;   // bandwidth over centre
+    BrLanes density; // share of the samples that are struck: 1 is a hiss, and few are a crackle
+    BrLanes fall;    // s that it takes to die away
+} BrNoises;
+
+// What should be heard. Any thread may change any field at any time: the synthesiser glides to it.
+typedef struct {
+    uint32_t serial; // unless it keeps changing, the sound fades out
+    float volume;
+    float cycle_hz; // of the engine: two turns of the crank
+    float engine, load;
+    float rasp; // noise on each exhaust pulse
+    float squeal, squeal_hz;
+    float pan;                  // of the squeal, -1 left to 1 right
+    float flutter, flutter_hz;  // ribs of a kerb
+    BrLanes pipe_hz, pipe_gain; // the exhaust's resonances, which stay put as the revs change
+    BrNoises noises[BR_NOISE_BANKS];
+    float coasting[BR_CYCLE], pulling[BR_CYCLE]; // the exhaust over one cycle
+} BrSounds;
+
+typedef struct {
+    BrLanes band, low;
+} BrResonator;
+
+// The synthesiser's own state starts as zeros.
+typedef struct {
+    BrSounds wanted;
+    BrLanes tone, tyre;       // the wanted values, as far as it has glided
+    BrLanes phases, partials; // in turns: the engine and the ribs; the squeal
+    BrLanes drift;
+    BrLanes levels[BR_NOISE_BANKS];
+    BrResonator pipe, filters[2][BR_NOISE_BANKS];
+    BrInts random;
+    float volume;
+    uint32_t serial;
+    int32_t unheard; // frames since the serial changed
+} BrSynthesiser;
+
+// Fills `bytes` of stereo floats. It has the form of SDL's callback, so that no pause in Python is heard.
+BR_API void br_synthesise(BrSynthesiser *synthesiser, float *frames, int bytes);
