@@ -140,7 +140,8 @@ void meet_surroundings(const BrWorld *world, BrGroundState *memory, const BrHull
         memory->room = lesser1(memory->room, find_obstacle_contacts(&contacts)) - travel;
     // A blow can drive the hull at ground that it was clear of.
     if (grounded || contacts.count)
-        find_ground_contacts(&contacts);
+        find_ground_contacts(&contacts,
+                             !contacts.count && !memory->near_deck && all(memory->floor_z > 0.95f));
     if (!contacts.count)
         return;
     memory->impact = apply_impulses(&contacts, body);

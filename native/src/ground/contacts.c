@@ -3,7 +3,7 @@
 #include "ground/contacts.h"
 #include "ground/ground.h"
 
-enum { HULL_GROUPS = 6 };
+enum { UNDERSIDE_GROUPS = 3, HULL_GROUPS = 6 }; // of four points each
 static const float LAND_FRICTION = 0.7f, ROAD_FRICTION = 0.5f, OBSTACLE_FRICTION = 0.25f;
 
 // Four points of the hull.
@@ -87,10 +87,10 @@ static void add_ribbon(Contacts *contacts, const Probes *probes, const BrPass *p
             (Face){on.past_end, on.endward}, true);
 }
 
-void find_ground_contacts(Contacts *contacts) {
+void find_ground_contacts(Contacts *contacts, bool underside_only) {
     const BrWorld *world = contacts->world;
     BrInts hints[BR_HINTS] = {0};
-    for (int group = 0; group < HULL_GROUPS; group++) {
+    for (int group = 0; group < (underside_only ? UNDERSIDE_GROUPS : HULL_GROUPS); group++) {
         Probes probes = probes_of(contacts, group);
         if (is_plane(world)) {
             Floor plane = plane_under(world, contacts->body->position);

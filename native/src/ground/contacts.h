@@ -21,7 +21,7 @@ typedef struct {
     Touch list[MAX_CONTACTS];
 } Contacts;
 
-void find_ground_contacts(Contacts *contacts);
+void find_ground_contacts(Contacts *contacts, bool underside_only);
 
 // Returns how far the body can move before it might touch an obstacle.
 float find_obstacle_contacts(Contacts *contacts);

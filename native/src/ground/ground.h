@@ -5,6 +5,7 @@
 #include "ground/ribbon.h"
 
 static const float BURIED = 1.5f; // m: a hub this far under a road's surface is still lifted out
+static const float OVERHANG = 3;  // m from the nearest hub to any point of the hull, and a step's travel
 
 // Off a ribbon's side or end, the wheel rests on the edge: so it bridges a slot and rolls up a step.
 INLINE void round_the_edges(const OnRibbon *on, Floor *floor) {
@@ -34,6 +35,14 @@ INLINE Mask keep_nearer(Floor *floor, const Floor *other) {
     return nearer;
 }
 
+// Whether the hull near each hub could meet a deck's side, end or underside.
+INLINE Mask beside_deck(const BrRibbon *ribbon, const OnRibbon *on) {
+    Lanes outside =
+        greater(greater(on->past_side, on->past_end), greater(on->height, -ribbon->thickness - on->height));
+    Mask riding = (on->height > 0) & (on->past_side < -0.5f) & (on->past_end < -OVERHANG);
+    return on->found & (outside < OVERHANG) & ~riding;
+}
+
 // In world axes.
 INLINE Floor track_under_hubs(const BrWorld *world, BrGroundState *memory, const Points *hubs) {
     const BrCell *cell = index_cell(world, hubs->anchor);
@@ -46,7 +55,8 @@ INLINE Floor track_under_hubs(const BrWorld *world, BrGroundState *memory, const
     for (int32_t i = 0; i < cell[1].pass - cell[0].pass; i++) {
         const BrPass *pass = TABLE(world, BrPass, passes) + cell->pass + i;
         OnRibbon on = locate_on(world, pass, hubs, &memory->hints[i % BR_HINTS]);
-        memory->near_deck |= pass->deck;
+        if (pass->deck)
+            memory->near_deck |= any(beside_deck(TABLE(world, BrRibbon, ribbons) + pass->ribbon, &on));
         // A wheel passes under a deck, unless it has just been pressed through from above.
         Mask solid = pass->deck ? memory->touched == pass->ribbon + 1 : -1;
         Mask near = on.found & (on.past_side < 1) & (on.past_end < 1) & (on.height > where(solid, -BURIED));
