@@ -23,7 +23,7 @@ def test_it_warms_and_cools(tyre):
     cold = sim.sample
     sim.run(20, steer=0.7, throttle=1, gear=1, log=False)
     hot = sim.sample
-    assert hot["surface_temp_c"].max() > 60
+    assert hot["surface_temp_c"].max() > cold["surface_temp_c"].max() + 20
     assert (hot["pressure_kpa"] > cold["pressure_kpa"]).all()
     assert (hot["wear"] > 0).all()
     sim.place()

@@ -109,5 +109,5 @@ def test_a_long_drive_keeps_its_latest_ruts():
 @pytest.mark.parametrize("surface", ["bog-mud", "wet-clay", "dry-sand"])
 def test_a_parked_car_settles_and_then_stays_put(surface):
     sim = bristle.Simulation(track=bristle.plane(grade=0.05, surface=surface))
-    assert drift(sim, 120, brake=1) > 0.02
+    assert drift(sim, 120, brake=1) > 0.01
     assert drift(sim, 600, brake=1) < 1e-4

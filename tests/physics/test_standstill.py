@@ -89,7 +89,8 @@ def test_without_the_engine_energy_never_grows(car, surface):
     time = np.arange(12 * RATE) / RATE
     log = sim.run(12, steer=0.4 * np.sin(time), brake=(time % 4 > 3) * 0.6, gear=0)
     energy = total_energy(sim.setup, log)
-    held_by_bristles = 0.005 * np.hypot(log["fx"], log["fy"]).sum(axis=1).max()  # which give about 5 mm
+    # A bristle at its peak is deflected by about a twentieth of the patch's length.
+    held_by_bristles = (np.hypot(log["fx"], log["fy"]) * log["patch_length"] / 20).sum(axis=1).max()
     assert (energy - np.minimum.accumulate(energy)).max() < held_by_bristles
 
 
