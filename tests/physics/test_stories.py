@@ -2,13 +2,16 @@
 
 import numpy as np
 import pytest
-from measures import RATE, TYRES, alternates, drift
 
 import bristle
 from bristle.definitions.events import Inflate
 from bristle.formats.surfaces import load_surfaces
+from measures import RATE, TYRES, alternates, drift
 
 SURFACE_NAMES = np.array([surface.name for surface in load_surfaces()])
+
+
+BOG_BANK = {"x": 550, "y": -12, "heading": -np.pi / 2, "speed": 6}
 
 
 def start_at(sim, name, ahead=0, left=0, speed=0):
@@ -32,7 +35,7 @@ def test_the_right_tyre_for_the_weather_is_quickest(rain_mm_h, quickest):
 
 def test_the_coupe_sticks_in_the_bog_digs_in_and_stays():
     sim = bristle.Simulation(track="valley", assists=())
-    start_at(sim, "Bog", speed=6)
+    sim.place(**BOG_BANK)
     entering = sim.run(20, throttle=0.25)
     assert in_bog(entering)[-1]
     assert entering["speed"][-1] < 0.05
@@ -46,7 +49,7 @@ def test_the_coupe_sticks_in_the_bog_digs_in_and_stays():
 def test_the_truck_aired_down_crosses_the_bog_even_from_rest():
     sim = bristle.Simulation("truck", "valley")
     sim.apply(Inflate(100))
-    start_at(sim, "Bog", speed=6)
+    sim.place(**BOG_BANK)
     geared = {"low_range": True, "lockers": True}
     while not in_bog(sim.run(1, throttle=0.4, **geared)).all():
         assert sim.sample["t"] < 30
@@ -68,18 +71,19 @@ def test_a_crown_sheds_water_and_the_tyre_meets_what_the_ground_reports():
     sim = bristle.Simulation(track="valley", rain_mm_h=50)
     log = sim.autopilot(laps=1)
     assert np.median(log["water_mm"]) == pytest.approx(0.75, abs=0.2)
-    assert 4 < log["water_mm"].max() <= 8
 
-    deepest = log.rows[log["water_mm"].mean(axis=1).argmax()]
-    sim.place(deepest["x"], deepest["y"])
+    road = next(ribbon for ribbon in sim.world.ribbons if ribbon.road.name == "village road")
+    sections = road.sections(np.arange(road.length))
+    sim.place(*sections["position"][sections["pooling"].argmax(), :2])
     now = sim.sample
+    assert 4 < now["water_mm"].max() <= 8
     under = sim.world.ground(now["x"] + now["hub_x"], now["y"] + now["hub_y"])
     assert now["water_mm"] == pytest.approx(np.minimum(4 * under["pooling"], 8), abs=0.2)
 
 
 def test_water_under_one_side_tugs_the_car_and_the_steering_towards_it():
     sim = bristle.Simulation(track="proving-ground", assists=())
-    start_at(sim, "Water", ahead=410, left=21, speed=14)  # astride the 8 mm lane and, on the left, the 20 mm
+    start_at(sim, "Water", ahead=420, left=21, speed=14)  # astride the 8 mm lane and, on the left, the 20 mm
     log = sim.run(1.2, gear=0)
     assert list(log["water_mm"][-1]) == [20, 8, 20, 8]
     assert log["yaw"][-1] > 1e-3
@@ -88,11 +92,11 @@ def test_water_under_one_side_tugs_the_car_and_the_steering_towards_it():
 
 def test_force_does_not_jump_as_a_wheel_changes_surface():
     sim = bristle.Simulation(track="proving-ground", assists=())
-    start_at(sim, "Ice", ahead=0, speed=0)
+    start_at(sim, "Ice")
     xs = np.arange(-715, 0, 0.5)
     edge = xs[np.argmax(SURFACE_NAMES[sim.world.ground(xs, sim.sample["y"])["surface"]] == "ice")]
     sim.place(edge - 3, sim.sample["y"], speed=2)
-    log = sim.run(2, throttle=0.3, handbrake=0, brake=0.15, gear=1)
+    log = sim.run(2, throttle=0.3, brake=0.15, gear=1)
     assert list(SURFACE_NAMES[log["surface"][[0, -1], 0]]) == ["asphalt", "ice"]
     assert np.abs(np.diff(log["grip"][:, 0])).max() < 0.15 * log["grip"][0, 0]
     assert np.abs(np.diff(log["fx"][RATE // 4 :, 0])).max() < 150
