@@ -1,10 +1,12 @@
 """Small files written for these tests, and the real files by other people."""
 
+import shutil
 import struct
 
 import pytest
 from msgspec.structs import replace
 
+from bristle import InputError
 from bristle.definitions.car import Differential
 from bristle.formats.cars import load_car, suitable_mass
 from support import DATA, ROOT
@@ -26,16 +28,20 @@ def real(pattern):
 
 
 def edited(sample, folder, *pairs):
-    """A copy of a sample, and of the curve beside it, with the first of each old text replaced by the new."""
+    """A copy of a sample, in a copy of its folder, with the first of each old text replaced by the new."""
     text = sample.read_text("utf-8")
     for old, new in zip(pairs[::2], pairs[1::2], strict=True):
         assert old in text
         text = text.replace(old, new, 1)
-    folder.mkdir(parents=True, exist_ok=True)
-    for curve in sample.parent.glob("*.crv"):
-        (folder / curve.name).write_bytes(curve.read_bytes())
+    shutil.copytree(sample.parent, folder, dirs_exist_ok=True)
     (folder / sample.name).write_text(text, "utf-8")
     return folder / sample.name
+
+
+def refusal(load, *arguments):
+    with pytest.raises(InputError) as caught:
+        load(*arguments)
+    return str(caught.value)
 
 
 def line_of(path, text):

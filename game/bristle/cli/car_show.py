@@ -84,7 +84,7 @@ def _figures(car: Car, tyres: TyreSet) -> Figures:
         mass=body.mass,
         braking=braking,
         cornering=_GRIP_IN_USE * GRAVITY * min(measured.lat.friction for measured in surveys),
-        loose_share=0.5,
+        grass_share=0.5,
         drag=AIR_DENSITY * body.drag_area / 2,
         idle_rpm=car.engine.idle_rpm,
         shift_up_rpm=min(box.shift_up_rpm or math.inf, 0.96 * car.engine.limit_rpm),

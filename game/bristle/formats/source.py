@@ -17,6 +17,7 @@ Source = str | PathLike[str]  # a built-in name, or a file's path
 MAX_FILE_BYTES = 4_000_000
 MAX_LINES = 50_000  # of a tyre or a car
 
+_CAR_INI = "[Cc][Aa][Rr].[Ii][Nn][Ii]"
 _LISTED = {
     "car": (".toml", ".ini", ".res"),
     "tyre": (".toml", ".tbc", ".tyr", ".tir", ".ini"),
@@ -37,7 +38,7 @@ def _listing(folder: Path, kind: str) -> Iterable[tuple[Path, Path]]:
     """Each entry with its file. A Racer car is a folder with a car.ini in it."""
     for entry in sorted(folder.glob("[!.]*")):
         if entry.is_dir():
-            yield from ((entry, path) for path in entry.glob("[Cc][Aa][Rr].[Ii][Nn][Ii]"))
+            yield from ((entry, path) for path in entry.glob(_CAR_INI))
         elif entry.suffix.lower() in _LISTED[kind]:
             yield entry, entry
 
@@ -47,7 +48,7 @@ def find(kind: str, source: Source) -> Path:
     if isinstance(source, str) and source in names and not (path.suffix and _exists(path)):
         return names[source]
     if path.suffix or len(path.parts) > 1 or (path.parts and _exists(path)):
-        return path
+        return next(path.glob(_CAR_INI), path) if _exists(path) and path.is_dir() else path
     raise unknown_name(kind, str(source), list(names))
 
 
@@ -106,6 +107,8 @@ def opened(path: Path) -> Iterator[BinaryIO]:
 
 
 def read_bytes(path: Path) -> bytes:
+    if "\0" in str(path):
+        raise InputError(f"{quoted(str(path))} is not a file's name")
     with opened(path) as file:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:

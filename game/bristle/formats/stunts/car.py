@@ -21,6 +21,7 @@ GRASS_DRAG = 0.3125  # 1/s
 _RADIUS, _FINAL_DRIVE = 0.33, 3.0
 _SLIP_CURVE = {"step": 0.025, "values": (0, 0.55, 0.86, 0.98, 1, 0.995, 0.985, 0.975, 0.965, 0.955, 0.95)}
 _PEAK_RATIO, _PEAK_SINE = 0.06, 0.11
+_STREET_ON_GRASS = 0.45  # friction
 _SPINNING_MASS = 1.025  # the brakes must stop the wheels and the engine too
 _CORNERING_SHARE = 0.965  # of the tyres' friction, that the car makes use of on a skid pad
 
@@ -48,11 +49,13 @@ def read_stunts(path: Path, report: Report) -> tuple[Car, TyreSet]:
     report.estimated |= {
         "tyres": f"friction of {along:.2f} along and {across:.2f} across, to give the file's launch, "
         "braking and cornering; they neither fade nor wear",
-        "drive": "all four wheels" if car.transmission.front_share else "the rear wheels",
+        "drive": "all four wheels, which slip least",
         "wheel radius, centre of mass, inertia, suspension and reverse": "chosen to keep it on its wheels",
         "gearing": "lengthened, with the torque raised to match, for the slip that the game's wheels lack",
     }
-    report.ignored |= dict.fromkeys(["downshift revs", "grip in the air and on ice"], "Bristle has its own")
+    report.ignored |= dict.fromkeys(
+        ["downshift revs", "grip in the air, on dirt and on ice"], "Bristle has its own"
+    )
     report.note(f"The file implies a top speed of {figures.top_speed() * 3.6:.0f} km/h.")
     if figures.description:
         report.note(figures.description)
@@ -77,6 +80,8 @@ def _tyre(figures: Figures) -> Fields:
         load, None, None, {"rolling_resistance": 0}, Report()
     )  # the torque is net of it
     fields["pressure"] |= {side: (fields["pressure"][side][0], 1) for side in ("soft", "hard")}
+    loose = across * figures.grass_share
+    pulling = 1.25 * GRASS_DRAG * figures.top_speed(GRASS_DRAG) / GRAVITY  # to reach its top speed on grass
     return fields | {
         "name": figures.name,
         "radius": _RADIUS,
@@ -90,9 +95,7 @@ def _tyre(figures: Figures) -> Fields:
         },
         "heat": {"cold": (10, 1), "hot": (115, 1)},
         "wear": {"rate": 0},
-        "tread": {
-            "loose_bite": bounded(across * figures.loose_share / 0.515, 0.1, 5)
-        },  # a street tyre has 0.515
+        "tread": {"loose_bite": bounded(max(loose, pulling) / _STREET_ON_GRASS, 0.1, 5)},
     }
 
 
@@ -153,9 +156,8 @@ def _axle(mass: float, track: float, anti_roll: float) -> Fields:
 
 
 def _drivetrain(figures: Figures, tyre: Tyre, friction: float) -> Fields:
-    front_share = 0.0 if _launch(figures) < 0.45 * friction else 0.4
     # At top speed the driven tyres slip, which costs both revs and power.
-    speed, grip = figures.top_speed(), friction * figures.mass * GRAVITY * (0.85 if front_share else 0.5)
+    speed, grip = figures.top_speed(), friction * figures.mass * GRAVITY
     gain = 1 + min(figures.drag * speed * speed / grip / 2, 1) * _PEAK_RATIO
     gears = [ratio * _rolling_radius(tyre) / _FINAL_DRIVE / gain for ratio in figures.ratios]
     # The game has the launch torque only in first gear, which is the only gear to see such low revs.
@@ -174,7 +176,8 @@ def _drivetrain(figures: Figures, tyre: Tyre, friction: float) -> Fields:
             "gears": gears,
             "reverse": gears[0],
             "final_drive": _FINAL_DRIVE,
-            "front_share": front_share,
+            "front_share": 0.45,
+            "centre": {"power_lock": 0.3},
             "efficiency": 1,
             "shift_time": 0.08,
             "shift_up_rpm": figures.shift_up_rpm,

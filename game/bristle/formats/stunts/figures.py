@@ -20,7 +20,8 @@ GRIP = 11.76 / 256  # m/s²
 POINT = 0.06096  # m
 TORQUE_STEP_RPM, TORQUE_STEPS, LAUNCH_RPM = 128, 103, 2600
 
-_SIMD = struct.Struct("<Bx Hh H2xHH 2x6H 28x hB 103s 2x h 16x hh2xh 10x 3h 4x 12h")
+_SIMD_BYTES = 776
+_SIMD = struct.Struct("<Bx Hh H2xHH 2x6H 28x hB 103s 2x h 16x h4xh 10x 3h 4x 12h")
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Figures:
     mass: float
     braking: float  # m/s²
     cornering: float  # m/s², on tarmac
-    loose_share: float  # of the grip, between dirt and grass
+    grass_share: float  # of that grip
     drag: float
     idle_rpm: float
     shift_up_rpm: float
@@ -51,9 +52,10 @@ class Figures:
             self.torque[min(int(rpm / TORQUE_STEP_RPM), TORQUE_STEPS - 1)] * ratio * (rpm <= self.limit_rpm)
         )
 
-    def top_speed(self) -> float:
-        speeds = [step / 5 for step in range(1000)]
-        return max(v for ratio in self.ratios for v in speeds if self.pull(ratio, v) >= self.drag * v * v)
+    def top_speed(self, ground_drag: float = 0.0) -> float:
+        """`ground_drag` is a deceleration over speed."""
+        resistance = {v: (self.drag * v + ground_drag * self.mass) * v for v in (n / 5 for n in range(1000))}
+        return max(v for ratio in self.ratios for v in resistance if self.pull(ratio, v) >= resistance[v])
 
 
 def in_stunts_units(figures: Figures) -> dict[str, list[int]]:
@@ -92,10 +94,10 @@ def _chunks(path: Path, data: bytes) -> dict[bytes, bytes]:
 
 def read_figures(path: Path) -> Figures:
     chunks = _chunks(path, read_bytes(path))
-    if len(chunks.get(b"simd", b"")) < _SIMD.size:
+    if len(chunks.get(b"simd", b"")) < _SIMD_BYTES:
         raise InputError(f"{path}: the car's simd chunk is cut short")
     gears, mass, braking, idle, shift_up, limit, *rest = _SIMD.unpack_from(chunks[b"simd"])
-    drag, launch, curve, grip, tarmac, dirt, grass, half_width, height, half_length, *wheels = rest[6:]
+    drag, launch, curve, grip, tarmac, grass, half_width, height, half_length, *wheels = rest[6:]
     ratios = rest[: min(gears, 6)]
     for what, value, low, high in (
         ("number of gears", gears, 1, 6),
@@ -121,7 +123,7 @@ def read_figures(path: Path) -> Figures:
         mass=mass * MASS,
         braking=braking * BRAKING,
         cornering=grip * tarmac / 256 * GRIP,
-        loose_share=(dirt + grass) / 2 / tarmac,
+        grass_share=grass / tarmac,
         drag=drag * DRAG,
         idle_rpm=idle,
         shift_up_rpm=min(shift_up, limit),

@@ -1,0 +1,87 @@
+import pytest
+
+from bristle.formats.tyres import load_tyres, read_tyres
+from formats.samples import SAMPLE_TIR, edited, line_of, refusal
+from support import real_file
+
+
+def test_the_carcass_is_the_files():
+    (tyre, *_), report = read_tyres(SAMPLE_TIR)
+    carcass = tyre.carcass
+    assert (tyre.radius, tyre.width, tyre.rim.radius, tyre.rated_load) == (0.32, 0.21, 0.2, 4200 * 0.9)
+    assert carcass.spring + carcass.spring_per_kpa * tyre.pressure.best_kpa == pytest.approx(220_000)
+    assert (carcass.damper, carcass.rolling_resistance) == (400, 0.012)
+    assert (carcass.relaxation_long, carcass.relaxation_lat) == pytest.approx(
+        (1.2 * 0.288, 1.9 * 0.8 * 0.288)
+    )
+    assert "never limit" in report.ignored["KPUMAX"]
+
+
+def test_other_units_give_the_same_tyre(tmp_path):
+    path = edited(
+        SAMPLE_TIR, tmp_path, "'meter'", "'mm'", "'newton'", "'kN'", "= 0.32", "= 320", "= 0.21", "= 210",
+        "= 0.2\n", "= 200\n", "2.2e+005", "2.2D-01", "= 400", "= 0.0004", "= 4200", "= 4.2",
+    )  # fmt: skip
+
+    def figures(tyre):
+        return (
+            tyre.radius,
+            tyre.width,
+            tyre.rim.radius,
+            tyre.law.fnomin,
+            tyre.carcass.spring,
+            tyre.carcass.damper,
+        )
+
+    assert figures(load_tyres(path)[0]) == pytest.approx(figures(load_tyres(SAMPLE_TIR)[0]))
+
+
+def test_what_is_missing_is_estimated_and_typos_are_named(tmp_path):
+    path = edited(
+        SAMPLE_TIR,
+        tmp_path,
+        "UNLOADED_RADIUS",
+        "UNLAODED_RADIUS",
+        "VERTICAL_STIFFNESS",
+        "$",
+        "RBY1",
+        "!",
+        "QDZ1",
+        "$",
+    )
+    (tyre, *_), report = read_tyres(path)
+    assert {"UNLOADED_RADIUS", "vertical stiffness", "combined slip", "trail"} <= set(report.estimated)
+    assert "did you mean UNLOADED_RADIUS?" in report.ignored["UNLAODED_RADIUS"]
+    assert tyre.law.combining.method == 10
+
+
+@pytest.mark.parametrize(
+    ("new", "cause"),
+    [
+        ("FITTYP = 61", "Magic Formula 6.1"),
+        ("FITTYP = 62", "Magic Formula 6.2"),
+        ("PKY6 = -1", "Magic Formula 6"),
+    ],
+)
+def test_later_versions_are_refused_by_name(tmp_path, new, cause):
+    assert cause in refusal(load_tyres, edited(SAMPLE_TIR, tmp_path, "FITTYP               = 6", new))
+
+
+def test_a_real_later_version_is_refused():
+    assert "Magic Formula 6.1" in refusal(load_tyres, real_file("tir/MagicFormula61_Parameters.tir"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("= 1.6\n", "= 1,6\n", "comma"),
+        ("= 1.6\n", "= one\n", "not a number"),
+        ("= 1.6\n", "= 16\n", "shape factor"),
+        ("= 1.6\n", " 1.6\n", "needs an ="),
+        ("'meter'", "'cubit'", "unit"),
+        ("QSY1 ", "PCX1 ", "another value"),
+    ],
+)
+def test_a_mistake_gets_its_line_and_cause(tmp_path, old, new, cause):
+    message = refusal(load_tyres, edited(SAMPLE_TIR, tmp_path, old, new))
+    assert f"sample.tir, line {line_of(SAMPLE_TIR, old)}:" in message and cause in message
