@@ -160,3 +160,12 @@ def test_a_hand_turning_the_wheel_does_not_pass_for_the_motor():
         time += DT
         probe.step(DT, 30 * time)
     assert probe.invert is None
+
+
+@pytest.mark.parametrize(("report_hz", "step_deg"), [(125, 0.014), (500, 0.88), (100, 0.88)])
+def test_the_damper_is_smooth_on_a_wheel_that_reports_slowly_or_coarsely(shaper, report_hz, step_deg):
+    def reading(t):
+        return round(200 * math.floor(t * report_hz) / report_hz / step_deg) * step_deg
+
+    torques = run(shaper, 1, Feel(speed=20), angle=reading)[100:]
+    assert torques.std() < -0.2 * torques.mean()

@@ -125,6 +125,8 @@ def test_a_shift_borrows_the_automatic_for_a_while(inputs):
 
 def test_the_clutch_is_the_players_when_pressed_or_when_asked_for(inputs, settings):
     settings.set("driving.gearbox", "h")
+    assert inputs.poll().gear is None  # with no shifter, it is not left in neutral
+    inputs.keyboard.bind("gear_1", "1")
     assert (inputs.poll().clutch, inputs.poll().gear) == (None, 0)
     settings.set("driving.auto_clutch", False)
     assert inputs.poll().clutch == 0
@@ -187,6 +189,13 @@ def test_separate_pedals_replace_the_wheels_own(settings):
     pedals = Device("1209:0002/3/0", "Pedals")
     binding.bind(settings, [G29, pedals], pedals, "brake", Axis(1))
     assert [binding.label(settings, device, "brake") for device in (G29, pedals)] == ["", "Axis 1"]
+
+
+def test_steering_bound_the_other_way_has_no_force_until_its_direction_is_found_again(settings):
+    wheel = Device("1209:0001/2/8", "Wheel", motor=True)
+    settings.set(("devices", wheel.identity), Profile(axes={"steer": Axis(0)}, strength_nm=20, invert=True))
+    binding.bind(settings, [wheel], wheel, "steer", Axis(0, full=-1))
+    assert profile_of(wheel, settings.value.devices).invert is None
 
 
 def test_a_cancelled_set_up_changes_nothing(settings):

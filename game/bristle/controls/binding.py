@@ -37,6 +37,9 @@ def bind(
     lost &= {"steer", *rivals(action)}
     lost -= {"steer"} if action.startswith("menu_") else set()
     _own(settings, device)
+    old = profile.axes.get("steer")
+    if action == "steer" and not (old and isinstance(control, Axis) and same_control(old, control)):
+        settings.set(("devices", device.identity, "invert"), None)  # it was found against the old axis
     kind = "axes" if isinstance(control, Axis) else "buttons"
     settings.set(("devices", device.identity, kind, action), control)
     for table, names in (("axes", profile.axes), ("buttons", profile.buttons)):

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from bristle.controls.actions import ALL_ACTIONS, ANYWHERE, MENU_ACTIONS
+from bristle.controls.actions import ALL_ACTIONS, ANYWHERE, H_GEARS, MENU_ACTIONS
 from bristle.controls.devices import Devices
 from bristle.controls.feel import Feeler
 from bristle.controls.gears import GearLever
@@ -63,6 +63,14 @@ class Inputs:
         force = self._settings.value.force
         return force.car_gain.get(self._car.name, force.gain) if self._car else force.gain
 
+    @property
+    def gearbox(self) -> str:
+        """With its shifter unplugged, an H gearbox would be stuck in neutral."""
+        chosen = self._settings.value.driving.gearbox
+        if chosen == "h" and not self.keyboard.keys("gear_1"):
+            return "h" if any(device.shifter for device in self.devices.report.devices) else "automatic"
+        return chosen
+
     def set_car(self, car: Car) -> None:
         if self._car is None or car.name != self._car.name:
             self._low_range = self._lockers = False
@@ -104,8 +112,8 @@ class Inputs:
         driving, devices, keys = self._settings.value.driving, self._listening(), self.keyboard.held
         values = self._values(devices)
         steering_by, steer = self._steering.choose(values.get("left", 0) - values.get("right", 0), devices)
-        clutch = values.get("clutch", 0.0)
-        automatic_clutch = driving.auto_clutch or driving.gearbox == "automatic"
+        clutch, gearbox = values.get("clutch", 0.0), self.gearbox
+        automatic_clutch = driving.auto_clutch or gearbox == "automatic"
         on_off = "throttle" in keys or "brake" in keys
         return DriverInput(
             steering_by=steering_by,
@@ -115,7 +123,7 @@ class Inputs:
             handbrake=values.get("handbrake", 0.0),
             clutch=None if automatic_clutch and clutch < 0.1 else clutch,
             ramp_pedals=on_off or (steering_by == "keys" and not values.keys() & {"throttle", "brake"}),
-            gear=self._lever.gear(driving.gearbox, values),
+            gear=self._lever.gear(gearbox, values),
             aid_strength=driving.steering_aid,
             starter="starter" in values,
             low_range=self._low_range,
@@ -127,7 +135,7 @@ class Inputs:
         if not len(samples):
             return
         last = samples[-1]
-        self._lever.follow(int(last["gear"]), float(last["t"]), self._settings.value.driving.gearbox)
+        self._lever.follow(int(last["gear"]), float(last["t"]), self.gearbox)
         car, steering = self._car, self._steering
         if car and steering.device and time.perf_counter() - self._frame_at < PICTURE_FROZEN:
             self.devices.feel(
@@ -177,7 +185,7 @@ class Inputs:
     def _carry_out(self, action: str) -> bool:
         """False if it is the game's."""
         settings, say = self._settings, self.notices.append
-        gearbox = settings.value.driving.gearbox
+        gearbox = self.gearbox
         if self.setup and action in (*MENU_ACTIONS, "pause", "cut_force"):
             self.setup.act(action)
         elif action == "cut_force":
@@ -194,6 +202,8 @@ class Inputs:
             say(f"Force {self.gain:.0%}")
         elif action in ("shift_up", "shift_down"):
             self._lever.shift(1 if action == "shift_up" else -1, gearbox)
+        elif action in H_GEARS and gearbox != "h":
+            say("To use the shifter, choose the H gearbox under Controls")
         elif action == "gearbox":
             settings.set("driving.gearbox", "sequential" if gearbox == "automatic" else "automatic")
             say(f"{settings.value.driving.gearbox.capitalize()} gearbox")

@@ -46,6 +46,7 @@ class Device(msgspec.Struct):
     motor: bool = False
     range_deg: float | None = None  # if its driver tells
     problem: str = ""
+    shifter: bool = False  # it has gears bound
     axes: list[float] = []  # as read, -1 to 1
     buttons: list[int] = []  # those held
     steer: float | None = None  # -1 to 1, positive left, of the car's lock for a wheel; None until it moves

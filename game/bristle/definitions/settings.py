@@ -32,7 +32,7 @@ class Force(Section, frozen=True):
     car_gain: dict[Name, Gain] = {}  # in place of gain, by the car's name
     minimum: Annotated[float, Meta(ge=0, le=0.2)] = 0.0  # of full force, to cross a geared wheel's slack
     smoothing_ms: Annotated[float, Meta(ge=0, le=50)] = 0.0
-    damping: Share = 0.0  # on top of what keeps the wheel steady
+    damping: Share = 0.5  # with less, a wheel that is let go at speed may set the car weaving
     rate_hz: Literal[60, 120, 240] = 120
     soft_lock: bool = True
     rumble: Share = 0.7  # for pads

@@ -4,6 +4,7 @@ import math
 
 from bristle.controls.device.mapping import clamp
 from bristle.controls.device.runaway import Runaway
+from bristle.controls.device.spin import Spin
 from bristle.controls.feel import ramp
 from bristle.controls.messages import Feel, Orders
 from bristle.definitions.settings import Profile
@@ -12,13 +13,13 @@ CAR_TORQUE = 8.0  # N m, the most that the core gives
 RAMP_IN, FADE_OUT, STALE = 0.75, 0.1, 0.1  # s
 SLEW = 0.03  # s from nothing to all that is allowed
 AFTER_CRASH = 0.3  # of the force, from where it ramps in again
-SPIN_SMOOTHING = 0.004  # s
 
 # A spring that acts late pumps energy in, as a negative damper of stiffness times delay would. This
 # damper outweighs that. It acts against the tyres' slip and not against the car: a plain one would drag
 # the wheel along in a slide, and set the car weaving at speed.
 DAMPING = 0.5  # N m s, at the car's own strength
 DAMPING_EXTRA, MOST_DAMPING = 0.6, 0.9  # with more, the late damper itself would shake the wheel
+MOST_DRAG = 0.6  # of what is allowed, so that the road is always felt
 MOST_FREE_SPIN = 5.0  # rad/s
 FAST_GEARED, FAST_DIRECT = 0.4, 0.85  # N m s at speed, however weak the force: stronger wheels are heavier
 PARKED_SCALE, SCALE_PER_SPEED = 0.6, 0.1  # a parked tyre is too stiff a spring to play in full with a delay
@@ -34,8 +35,8 @@ class ForceShaper:
         self.runaways = 0
         self._cut = False
         self._runaway = Runaway()
-        self._envelope = self._road = self._spin = self._output = 0.0
-        self._angle_deg: float | None = None
+        self._envelope = self._road = self._output = 0.0
+        self._spin = Spin()
         self._feel = Feel()
         self._restarts = self._crashes = 0
 
@@ -46,14 +47,14 @@ class ForceShaper:
         if profile.strength_nm is None or profile.invert is None or angle_deg is None or dt > STALE:
             self.silence()
             return 0.0
-        self._follow_wheel(dt, angle_deg)
+        self._spin.follow(dt, angle_deg)
         self._follow_game(dt, feel, orders)
         allowed = min(profile.limit_nm, profile.strength_nm)
         torque, clipping = self._torque(angle_deg, orders, allowed, profile.strength_nm)
         change = clamp(self._envelope * torque - self._output, allowed * dt / SLEW)
         self._output = clamp(self._output + change, allowed)
         end_deg = min(orders.lock_deg + 2 * STOP_DEG, 0.47 * (profile.range_deg or math.inf))
-        if self._runaway.step(dt, math.degrees(self._spin), self._output / allowed, abs(angle_deg) > end_deg):
+        if self._runaway.step(dt, self._spin.deg_s, self._output / allowed, abs(angle_deg) > end_deg):
             self.runaways += 1
             self._cut, self._envelope, self._output = True, 0.0, 0.0
         self.meter = (self._output / allowed, clipping and self._envelope > 0)
@@ -61,44 +62,41 @@ class ForceShaper:
 
     def silence(self) -> None:
         """The force starts again from nothing."""
-        self._envelope = self._spin = self._output = 0.0
-        self._angle_deg, self.meter = None, (0.0, False)
+        self._envelope = self._output = 0.0
+        self._spin, self.meter = Spin(), (0.0, False)
 
     def _torque(
         self, angle_deg: float, orders: Orders, allowed: float, strength_nm: float
     ) -> tuple[float, bool]:
         """In the motor's N m, and whether the road asks for more than is allowed."""
         scale = min(1.0, allowed / CAR_TORQUE)
-        strength = min(scale * orders.gain, PARKED_SCALE + SCALE_PER_SPEED * self._feel.speed)
-        road = self._road * strength
+        share = min(scale * orders.gain, PARKED_SCALE + SCALE_PER_SPEED * self._feel.speed)
+        road = self._road * share
         road += orders.force.minimum * allowed * clamp(road / (0.02 * allowed), 1)
         past_deg = abs(angle_deg) - orders.lock_deg if orders.force.soft_lock else 0.0
         stop, stop_nm = ramp(past_deg, 0, STOP_DEG), min(allowed, STOP_NM)
         spring = clamp(road, allowed) * (1 - stop) - math.copysign(stop * stop_nm, angle_deg)
-        slipping = self._spin - (0 if stop else clamp(self._feel.free_spin, MOST_FREE_SPIN))
-        fast = FAST_GEARED + (FAST_DIRECT - FAST_GEARED) * ramp(strength_nm, 3, 8)
-        damping = DAMPING * strength
-        damping += max(0.0, fast * min(1.0, 2 * orders.gain) - damping) * ramp(self._feel.speed, 6, 32)
-        damping = max(damping, STOP_DAMPING * stop_nm / STOP_NM) if stop else damping
-        damping += DAMPING_EXTRA * orders.force.damping * scale
-        return clamp(spring - min(damping, MOST_DAMPING) * slipping, allowed), abs(road) >= allowed
+        damping = self._damping(share, orders, strength_nm)
+        damping += DAMPING_EXTRA * scale * ramp(orders.force.damping, 0.5, 1)
+        slipping = math.radians(self._spin.deg_s)
+        if stop:
+            damping = max(damping, STOP_DAMPING * stop_nm / STOP_NM)
+        else:
+            slipping -= clamp(self._feel.free_spin, MOST_FREE_SPIN)
+        drag = clamp(min(damping, MOST_DAMPING) * slipping, MOST_DRAG * allowed)
+        return clamp(spring - drag, allowed), abs(road) >= allowed
 
-    def _follow_wheel(self, dt: float, angle_deg: float) -> None:
-        if self._angle_deg is not None:
-            turned = math.radians(angle_deg - self._angle_deg)
-            self._spin = (self._spin * SPIN_SMOOTHING + turned) / (SPIN_SMOOTHING + dt)
-        self._angle_deg = angle_deg
+    def _damping(self, share: float, orders: Orders, strength_nm: float) -> float:
+        slow, fast = DAMPING * share, FAST_GEARED + (FAST_DIRECT - FAST_GEARED) * ramp(strength_nm, 3, 8)
+        fast *= ramp(orders.gain, 0, 0.5) * ramp(orders.force.damping, 0, 0.5)
+        return slow + max(0.0, fast - slow) * ramp(self._feel.speed, 6, 32)
 
     def _follow_game(self, dt: float, feel: Feel | None, orders: Orders) -> None:
         self._cut &= orders.live  # by then the game has heard of it, and holds the cut itself
         if orders.restarts != self._restarts:
             self._restarts, self._envelope = orders.restarts, 0.0
-        if (
-            feel is None
-            or self._cut
-            or not orders.live
-            or not math.isfinite(feel.torque + feel.speed + feel.free_spin)
-        ):
+        wanted = orders.live and not self._cut
+        if not (wanted and feel and math.isfinite(feel.torque + feel.speed + feel.free_spin)):
             self._envelope = max(0.0, self._envelope - dt / FADE_OUT)
             return
         if feel.crashes != self._crashes:

@@ -64,7 +64,7 @@ class Mapping:
                 self._released.add(axis)
                 if (value := shaped(axis, share)) > 0:
                     values[action] = max(value, values.get(action, 0))
-        device.values = values
+        device.values, device.shifter = values, "gear_1" in profile.buttons
         was_held = self._held
         self._held = {a for a, value in values.items() if value > (RELEASED if a in was_held else PRESSED)}
         return sorted(self._held - was_held)

@@ -7,13 +7,14 @@ FAST, BEYOND_HANDS = 450.0, 1400.0  # °/s
 GATHERING_DEG = 200.0  # of speeding up all the way
 INTO_THE_END_DEG = 120.0
 SHORTEST_SWEEP = 0.1  # s; anything briefer is a jump in the readings
+SHAKE_DEG = 8.0  # less is a kerb's rattle, or noise in the readings
 SHAKE_SWING, SHAKE_COUNT = 0.15, 10  # s from one side to the other, and how many in a row
 
 
 class Runaway:
     def __init__(self) -> None:
         self._time = self._travel = self._fastest = self._record = 0.0
-        self._swing = self._heading = 0.0
+        self._swing = self._swept = self._heading = 0.0
         self._swings = 0
 
     def step(self, dt: float, spin: float, force: float, at_end: bool) -> bool:
@@ -35,10 +36,11 @@ class Runaway:
 
     def _shaken(self, dt: float, spin: float, force: float) -> bool:
         self._swing += dt
+        self._swept += spin * dt
         if self._swing > SHAKE_SWING:
             self._swings = 0
         if abs(spin) > 2 * MOVING and abs(force) > 0.3 and spin * self._heading <= 0:
-            self._heading, self._swing = spin, 0.0
-            self._swings += 1
+            self._swings = self._swings + 1 if abs(self._swept) > SHAKE_DEG else 0
+            self._heading, self._swing, self._swept = spin, 0.0, 0.0
             return self._swings >= SHAKE_COUNT
         return False
