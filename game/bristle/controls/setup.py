@@ -41,6 +41,7 @@ class Setup:
         self._settings = settings
         self._report = Report()
         self._accepted = False
+        self._rests: dict[tuple[str, int], float] = {}  # by device and axis
         self._bound: list[tuple[Device, str, Axis | int]] = []
         self._script = self._whole_wheel() if action is None else self._one_action(action)
         next(self._script)
@@ -92,14 +93,15 @@ class Setup:
         yield from self._ask(
             "Move the wheel and each pedal a little. Then centre the wheel, feet off, and press Enter."
         )
+        for device in self._report.devices:
+            self._rests |= {(device.identity, index): value for index, value in enumerate(device.axes)}
 
     def _steering(self) -> Step[Device | None]:
         yield from self._show("Turn the wheel a quarter of a turn to the LEFT. Enter skips.")
-        centres: dict[tuple[str, int], float] = {}
         while not self._accepted:
             for device in self._report.devices:
                 for index, value in enumerate(device.axes):
-                    centre = centres.setdefault((device.identity, index), value)
+                    centre = self._rests.setdefault((device.identity, index), value)
                     if abs(centre) < 0.5 and abs(value - centre) > (0.6 if device.pad else TURNED):
                         old = self._profile(device).axes.get("steer") or Axis(index, dead_zone=0)
                         axis = replace(old, index=index, rest=0.0, full=1.0 if value > centre else -1.0)
@@ -154,14 +156,14 @@ class Setup:
         yield from self._show(f"{what}. Enter skips.")
         self.listening = True
         held = {(device.identity, button) for device in self._report.devices for button in device.buttons}
-        strokes: dict[tuple[str, int], tuple[float, float]] = {}  # where each axis began, and its furthest
+        furthest: dict[tuple[str, int], float] = {}
         while not self._accepted:
             held &= {
                 (device.identity, button) for device in self._report.devices for button in device.buttons
             }
             for device in self._report.devices:
                 controls: list[Axis | int] = [b for b in device.buttons if (device.identity, b) not in held]
-                controls += self._stroked(device, action, strokes) if action in PEDALS or device.pad else []
+                controls += self._stroked(device, action, furthest) if action in PEDALS or device.pad else []
                 for control in controls:
                     if not self._taken(device, control):
                         self._bound.append((device, action, control))
@@ -169,15 +171,14 @@ class Setup:
             yield
         return False
 
-    def _stroked(
-        self, device: Device, action: str, strokes: dict[tuple[str, int], tuple[float, float]]
-    ) -> list[Axis]:
+    def _stroked(self, device: Device, action: str, furthest: dict[tuple[str, int], float]) -> list[Axis]:
         """The axes that have gone away and come back."""
         found, profile = [], self._profile(device)
         for index, value in enumerate(device.axes):
-            rest, full = strokes.get((device.identity, index), (value, value))
-            full = value if abs(value - rest) > abs(full - rest) else full
-            strokes[device.identity, index] = rest, full
+            key = (device.identity, index)
+            rest = self._rests.setdefault(key, value)
+            full = furthest.get(key, rest)
+            full = furthest[key] = value if abs(value - rest) > abs(full - rest) else full
             steers = not device.pad and "steer" in profile.axes and profile.axes["steer"].index == index
             if abs(full - rest) > PUSHED and abs(value - rest) < LET_GO * abs(full - rest) and not steers:
                 old = profile.axes.get(action) or Axis(index)
