@@ -2,7 +2,9 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 
+import support
 from bristle.definitions.base import InputError
 from bristle.definitions.settings import Settings
 from bristle.formats.settings import SettingsFile
@@ -130,3 +132,14 @@ settings.set(("force", "car_gain", sys.argv[1]), 0.5)  # the exit saves it
     copies = [subprocess.Popen([sys.executable, "-c", script, name]) for name in "ab"]
     assert [copy.wait() for copy in copies] == [0, 0]
     assert len(SettingsFile().value.force.car_gain) == 32
+
+
+def test_the_manuals_example_is_read_in_full(path):
+    example = (
+        (support.ROOT / "docs/wheels.md").read_text(encoding="utf-8").split("```toml")[1].split("```")[0]
+    )
+    path.write_text(example, encoding="utf-8")
+    settings = SettingsFile()
+    assert settings.problems == []
+    assert settings.value.devices["046d:c24f/4/25"].axes["brake"].maximum == 0.8
+    assert replace(settings.value.force, car_gain={}) == Settings().force
