@@ -115,7 +115,7 @@ class _Compound:
             },
             "tread": _tread(keys, name, law),
             "rim": _rim(keys, radius),
-            **thermal.read(keys, require(best_kpa, 10, 1500), kpa_per_newton),
+            **thermal.read(keys, require(best_kpa, 10, 1500), kpa_per_newton, law["lateral"]["peak_slip"][0]),
         }
         self._report.estimated["relaxation"] = "from the spring rate, as the format has none"
         return build(Tyre, fields, self._path)

@@ -65,7 +65,7 @@ def _keys(tyre: Tyre, law: SlipCurves, names: dict[SlipCurve, str]) -> Iterator[
         "CamberLatLong": (law.best_camber_deg, law.camber_gain, law.camber_loss),
         "RollingResistance": [carcass.rolling_resistance * stiffness * tyre.radius],
         "PneumaticTrail": [law.trail_per_newton],
-        **thermal.flow_keys(heat, tyre.wear),
+        **thermal.flow_keys(heat, tyre.wear, lat.peak_slip[0]),
         "WearGrip1": worn[:8],
         "WearGrip2": worn[8:],
         "Temperatures": (heat.best_c, heat.best_c if heat.start_c is None else heat.start_c),
