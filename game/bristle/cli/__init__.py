@@ -39,6 +39,7 @@ tyre.command("bristle.cli.tyre_export:export", name="export", help="Write any ty
 car = App(name="car", help="Look at a car, or put it through its tests.")
 app.command(car)
 car.command("bristle.cli.car_show:show", name="show", help="Show a car's figures, and what its file gave.")
+car.command("bristle.cli.car_test:road_test", name="test", help="Put cars through a road test.")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

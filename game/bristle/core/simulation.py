@@ -34,6 +34,15 @@ class Saved(NamedTuple):
     sample: bytes
 
 
+def joined(logs: list[NDArray[np.void]]) -> NDArray[np.void]:
+    """As bytes, because numpy would copy a field at a time."""
+    return (
+        logs[0]
+        if len(logs) == 1
+        else np.frombuffer(bytearray().join(log.view("u1").data for log in logs), SAMPLE)
+    )
+
+
 class CoreSimulation:
     def __init__(self, model: Fields, world: World, rain_mm_h: float) -> None:
         self.world = world

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bristle.core.controls import AUTOMATIC
 from bristle.core.library import STEP_RATE, ffi, lib
-from bristle.core.simulation import SAMPLE, CoreSimulation
+from bristle.core.simulation import CoreSimulation, joined
 from bristle.definitions.base import InputError, printable
 from bristle.definitions.checks import number
 from bristle.definitions.driver_input import DriverInput
@@ -80,7 +80,7 @@ class Driver:
             stints.append(advance(end - self._core.state.step, True, self._pilot(line, NO_LAST_LAP)))
             if self._memory.pilot.outcome != lib.BR_UNDER_WAY:
                 apply(start_of(line.course) if line.course else Reset())
-        return _joined(stints)
+        return joined(stints)
 
     def race(
         self,
@@ -113,7 +113,7 @@ class Driver:
                 raise InputError(f"the autopilot cannot finish {where}: it is stuck at x={x:.0f}, y={y:.0f}")
         if must_finish and state.ground.lap < last_lap:
             raise InputError(f"the autopilot cannot finish {laps} laps in {steps // STEP_RATE} s")
-        return _joined(stints)
+        return joined(stints)
 
     def _pilot(self, line: Line, last_lap: int) -> Callable[[int, Any], int]:
         return partial(lib.br_autopilot, self._core.pointer, self._memory, line.pointer, last_lap)
@@ -151,9 +151,3 @@ class Driver:
 def _distance(line: Line, sample: np.void) -> float:
     apart = line.points["position"][:, :3] - (sample["x"], sample["y"], sample["z"])
     return float(np.linalg.norm(apart, axis=1).min())
-
-
-def _joined(stints: list[Rows]) -> Rows:
-    if len(stints) == 1:
-        return stints[0]
-    return np.frombuffer(bytearray().join(stint.data for stint in stints), SAMPLE)

@@ -43,7 +43,7 @@ def racing_line(course: Course, car_width: float, loose: bool) -> Line:
     clear = car_width / 2 + (LOOSE_MARGIN if loose else MARGIN)
     middle = (road["left"].astype(float) - road["right"]) / 2
     room = np.maximum(road["left"] - middle - clear, 0.0) * (abs(road["vertical_curvature"]) < STUNT)
-    across = _straightest(road["curvature"].astype(float), middle, room, end / spans, closed)
+    across = straightest(road["curvature"].astype(float), middle, room, end / spans, closed)
     return _through(ribbon.spots(along, across), closed, course)
 
 
@@ -70,7 +70,7 @@ def _shifted(values: Floats, by: int, closed: bool) -> Floats:
     return np.concatenate((2 * values[0] - values[-by:0:-1], values[:by]))
 
 
-def _straightest(curvature: Floats, middle: Floats, room: Floats, spacing: float, closed: bool) -> Floats:
+def straightest(curvature: Floats, middle: Floats, room: Floats, spacing: float, closed: bool) -> Floats:
     """Minimises the sum of (curvature + offset'')² by accelerated projected descent, coarse grid first."""
     grids = [(curvature, middle, room)]
     while len(grids) < COARSEST.bit_length() and len(grids[-1][0]) >= 8:

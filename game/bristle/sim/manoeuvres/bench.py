@@ -1,0 +1,116 @@
+"""What the manoeuvres share: a car on a plane, a loop to drive it in, and the shape of a result."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from bristle.core.library import STEP_RATE
+from bristle.core.simulation import joined
+from bristle.definitions.base import GRAVITY
+from bristle.definitions.car import Car
+from bristle.definitions.checks import number
+from bristle.definitions.driver_input import DriverInput
+from bristle.definitions.setup import Setup
+from bristle.definitions.track import plane
+from bristle.formats.source import Source
+from bristle.sim.setup import TyreChoice, resolve_setup
+from bristle.sim.simulation import Simulation
+
+Log = NDArray[np.void]
+KMH = 3.6
+TICK_STEPS = 6
+TICK = TICK_STEPS / STEP_RATE  # s between a test driver's decisions
+CRUISE_GAIN, CRUISE_MEMORY = 0.6, 0.8  # throttle for each m/s too slow, and for each metre lost
+
+
+class Figure(NamedTuple):
+    label: str
+    value: float | None  # None where the car never got there
+    unit: str
+    digits: int = 1
+
+
+class Result(NamedTuple):
+    figures: dict[str, Figure]  # each key ends in its unit
+    curves: dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Bench:
+    setup: Setup
+    speed: float  # m/s, for the step steer and the steering ramp
+
+    @classmethod
+    def of(
+        cls,
+        car: Source | Car = "coupe",
+        tyres: TyreChoice = None,
+        compound: int | str = 0,
+        surface: str = "asphalt",
+        rain_mm_h: float = 0.0,
+        assists: Iterable[str] | None = None,
+        pressure_kpa: float | None = None,
+        speed: float = 80 / KMH,
+    ) -> "Bench":
+        """Every run starts on warm tyres."""
+        track = plane(surface=surface)
+        setup = resolve_setup(car, track, tyres, compound, rain_mm_h, assists, True, pressure_kpa)
+        return cls(setup, number("speed", speed, 5, 120))
+
+    @property
+    def lock(self) -> float:
+        return math.radians(self.setup.car.steering.lock_deg)
+
+    def start(self, speed: float = 0.0, grade: float = 0.0, x: float = 0.0) -> Simulation:
+        sim = Simulation.from_setup(replace(self.setup, track=replace(self.setup.track, grade=grade)))
+        sim.place(x=x, speed=speed)
+        return sim
+
+    def friction(self, speed: float) -> float:
+        """The tyres' peak force over the car's weight, running straight."""
+        grip = self.start(speed).run(0.1)["grip"][-1]
+        return float(grip.sum()) / (self.setup.car.body.mass * GRAVITY)
+
+
+def drive(sim: Simulation, seconds: float, decide: Callable[[np.void], DriverInput | None]) -> Log:
+    """Asks `decide` at each tick, given the latest sample, until it gives None."""
+    ticks = [np.array([sim.sample])]
+    while len(ticks) <= seconds / TICK and (wanted := decide(ticks[-1][-1])):
+        ticks.append(sim.drive(TICK_STEPS, wanted))
+    return joined(ticks)
+
+
+def by_wheel(steer: float = 0.0, throttle: float = 0.0, brake: float = 0.0) -> DriverInput:
+    return DriverInput("wheel", steer, throttle, brake, ramp_pedals=False)
+
+
+class Cruise:
+    """A throttle that holds a speed, and eases off for wheelspin."""
+
+    def __init__(self) -> None:
+        self._held = 0.1
+
+    def __call__(self, now: np.void, speed: float) -> float:
+        short = speed - float(now["speed"])
+        self._held = min(max(self._held + CRUISE_MEMORY * short * TICK, 0.0), 1.0)
+        return min(self._held + CRUISE_GAIN * short, 1.0) / (1 + 30 * float(now["slip_ratio"].max()) ** 2)
+
+
+def side_slip(log: Log | np.void) -> Any:
+    return np.arctan2(log["vy"], np.maximum(log["vx"], 1))
+
+
+def smoothed(values: NDArray[Any], seconds: float) -> NDArray[np.float64]:
+    """A running mean, as long as the values."""
+    half = round(seconds * STEP_RATE / 2)
+    sums = np.cumsum(np.pad(values, (half + 1, half), mode="edge"), dtype=float)
+    return (sums[2 * half + 1 :] - sums[: -2 * half - 1]) / (2 * half + 1)
+
+
+def first(values: NDArray[Any], where: NDArray[np.bool_]) -> float | None:
+    return float(values[where.argmax()]) if where.any() else None

@@ -1,0 +1,53 @@
+"""A pedal to the floor in a straight line, with the assists that the car has."""
+
+import numpy as np
+
+from bristle.core.library import STEP_RATE
+from bristle.core.simulation import joined
+from bristle.definitions.base import GRAVITY
+from bristle.sim.manoeuvres.bench import KMH, Bench, Figure, Result, by_wheel, first, smoothed
+
+MPH_60, QUARTER_MILE = 26.8224, 402.336  # m/s, m
+STINT = 5 * STEP_RATE  # steps
+LEVELLED = 0.05  # m/s gained in a stint at top speed
+STOP_FROM, STOPPED = 100 / KMH, 0.05  # m/s
+MOST_STINTS = 60
+
+
+def acceleration(bench: Bench) -> Result:
+    sim, stints, fastest = bench.start(), [], -1.0
+    while len(stints) < MOST_STINTS and sim.sample["vx"] > fastest + LEVELLED:
+        fastest = sim.sample["vx"]
+        stints.append(sim.drive(STINT, by_wheel(throttle=1)))
+    log = joined(stints)
+    t, speed, past = log["t"], log["vx"], log["x"] >= QUARTER_MILE
+    return Result(
+        {
+            "to_60_mph_s": Figure("0–60 mph", first(t, speed >= MPH_60), "s"),
+            "to_100_kmh_s": Figure("0–100 km/h", first(t, speed >= 100 / KMH), "s"),
+            "to_200_kmh_s": Figure("0–200 km/h", first(t, speed >= 200 / KMH), "s"),
+            "quarter_mile_s": Figure("Quarter mile", first(t, past), "s"),
+            "top_speed_kmh": Figure("Top speed", KMH * float(speed.max()), "km/h", 0),
+        },
+        {"t": t, "speed": speed, "push": smoothed(log["ax"], 0.05), "gear": log["gear"]},
+    )
+
+
+def braking(bench: Bench) -> Result:
+    sim, stints = bench.start(STOP_FROM), []
+    while len(stints) < MOST_STINTS and sim.sample["vx"] > STOPPED:
+        stints.append(sim.drive(STINT, by_wheel(brake=1)))
+    log = joined(stints)
+    distance = first(log["x"], log["vx"] <= STOPPED)
+    ideal = STOP_FROM**2 / (2 * GRAVITY * bench.friction(STOP_FROM))
+    moving = log[np.minimum.accumulate(log["vx"]) > STOPPED]
+    return Result(
+        {
+            "distance_m": Figure("100–0 km/h", distance, "m"),
+            "ideal_distance_m": Figure("At the tyres' peak, v²/2μg", ideal, "m"),
+            "deceleration_g": Figure(
+                "Mean deceleration", distance and STOP_FROM**2 / (2 * GRAVITY * distance), "g", 2
+            ),
+        },
+        {"distance": moving["x"], "speed": moving["vx"], "slip_ratio": moving["slip_ratio"]},
+    )
