@@ -110,6 +110,7 @@ def _steering(car: Car, tyre: Tyre, load: float) -> Fields:
         "lock": [lock, lock, 0, 0],
         "ackermann": [ackermann, -ackermann, 0, 0],
         "toe": toe,
+        "compliance": [math.radians(steering.compliance_deg) / load] * 2,
         "caster": math.radians(steering.caster_deg),
         "kingpin": math.radians(steering.kingpin_deg),
         "caster_trail": steering.caster_trail,

@@ -73,6 +73,7 @@ class Steering(Definition, frozen=True):
     lock_deg: Annotated[float, Meta(ge=3, le=60)] = 35.0  # of the road wheels, each way
     ratio: Annotated[float, Meta(ge=1, le=40)] = 14.0
     ackermann: Annotated[float, Meta(ge=-1, le=2)] = 0.6  # 0 parallel, 1 true
+    compliance_deg: Annotated[float, Meta(ge=0, le=3)] = 0.0  # that the road wheels give way, at 1 g
     caster_deg: Degrees = 5.0
     caster_trail: Offset = 0.01  # m
     kingpin_deg: Degrees = 10.0

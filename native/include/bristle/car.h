@@ -18,6 +18,7 @@ typedef struct {
     BrLanes lock;                     // rad; zero at the rear
     BrLanes ackermann;                // 1/rad
     BrLanes toe;                      // rad, positive left
+    BrLanes compliance;               // rad/N that side force turns the wheel back
     float caster, kingpin;            // rad
     float caster_trail, scrub_radius; // m
     float gain;                       // torque at the rim over that at the kingpins, at rest
@@ -91,7 +92,6 @@ typedef struct {
 
 typedef struct {
     BrLanes stability_brake; // N m
-    float traction_cut;      // share of the throttle
-    float stability_cut;
-    float rear_slip; // tangent of the rear's slip angle when last looked at
+    float stability_cut;     // share of the throttle
+    float rear_slip;         // tangent of the rear's slip angle when last looked at
 } BrAssistState;

@@ -32,7 +32,7 @@ INLINE Corners meet_ground(const BrSimulation *sim, const Axes *axes, Vector vel
                                         motion->condition.radius);
     Vectors normal = corners.floor.normal;
 
-    Lanes angle = steer_angles(&model->steering, steer), sine = small_sine(angle);
+    Lanes angle = steer_angles(&model->steering, steer, motion->patch.fy), sine = small_sine(angle);
     corners.steer_sine = sine;
     corners.camber =
         suspension->camber + suspension->camber_gain * state->travel - model->steering.caster * sine;

@@ -8,8 +8,9 @@
 #include "car/gearbox.h"
 
 typedef struct {
-    Lanes unbraked; // rad/s that each wheel would reach if its tyre's force stayed as it was
-    Lanes brake;    // rad/s that its brake and rolling resistance can take off
+    Lanes unbraked;  // rad/s that each wheel would reach if its tyre's force stayed as it was
+    Lanes brake;     // rad/s that its brake and rolling resistance can take off
+    Lanes most_spin; // rad/s past which traction control brakes a wheel, so that the other can drive
     float engine_torque, engagement;
     bool anti_locking, cutting_traction;
 } Drive;
@@ -23,25 +24,34 @@ INLINE float turn_engine(const BrModel *model, BrMotion *motion, const Controls 
     float ratio = gear_ratio(&model->gearbox, state->gear, controls->low_range);
     float geared_speed = total(state->spin * model->wheels.drive_share) * ratio;
 
-    float throttle = controls->throttle * (1 - motion->assists.stability_cut), floor = engine->idle;
-    if (model->assists & BR_TC) {
-        float cut = traction_cut(&model->wheels, &motion->assists, &motion->condition, contact, state->spin,
-                                 ratio < 0 ? -1 : 1);
-        drive->cutting_traction = cut * throttle > 0;
-        throttle *= 1 - cut;
-    }
-    if (RARELY(state->shift_left > 0)) { // match the revs to the new gear
+    float throttle = controls->throttle * (1 - motion->assists.stability_cut);
+    float floor = engine->idle, ceiling = engine->limit;
+    if (RARELY(matching_revs(engine, state, controls, geared_speed))) {
         throttle = state->engine_speed > greater1(geared_speed, 2 * engine->idle) ? 0 : throttle;
         floor = clamp1(geared_speed, engine->idle, engine->limit);
     }
-    drive->engine_torque = engine_torque(engine, state, controls, throttle, floor);
     drive->engagement = state->gear ? clutch_engagement(model, state, controls, geared_speed) : 0;
+    float hold = drive->engagement * model->gearbox.clutch_torque, most = hold;
+    float shaft_speed = total(spin * model->wheels.drive_share) * ratio;
+    float mobility = ratio * ratio * model->wheels.shaft_mobility;
+
+    // Traction control is a rev limiter that follows the road, and below launching revs it eases the clutch.
+    if ((model->assists & BR_TC) && controls->throttle * hold > 0) {
+        float way = ratio < 0 ? -1 : 1;
+        Traction traction = traction_allowed(&motion->condition, &motion->patch, contact, way);
+        float allowed = total((traction.road + traction.slip) * model->wheels.drive_share) * (ratio * way);
+        ceiling = lesser1(greater1(allowed, launching_speed(engine, controls)), ceiling);
+        if (!controls->manual_clutch)
+            most = clamp1((allowed - shaft_speed) / (mobility * STEP), 0, hold);
+        drive->most_spin = greater(traction.road, 0) + TC_ONE_WHEEL * traction.slip;
+        drive->cutting_traction = any((model->wheels.drive_share > 0) &
+                                      (state->spin * way - traction.road > TC_SHOWN * traction.slip));
+    }
+    drive->engine_torque = engine_torque(engine, state, controls, throttle, floor, ceiling);
 
     float free_speed = state->engine_speed + drive->engine_torque * (STEP * engine->inverse_inertia);
-    float slip = free_speed - total(spin * model->wheels.drive_share) * ratio;
-    float per_slip = (1 / STEP) / (engine->inverse_inertia + ratio * ratio * model->wheels.shaft_mobility);
-    float hold = drive->engagement * model->gearbox.clutch_torque;
-    state->clutch_torque = clamp1(slip * per_slip, -hold, hold);
+    float per_slip = (1 / STEP) / (engine->inverse_inertia + mobility);
+    state->clutch_torque = clamp1((free_speed - shaft_speed) * per_slip, -hold, most);
     state->engine_speed = free_speed - state->clutch_torque * (STEP * engine->inverse_inertia);
     return state->clutch_torque * ratio;
 }
@@ -70,6 +80,9 @@ INLINE Drive drive_wheels(const BrModel *model, BrMotion *motion, const Controls
         drive.anti_locking = any(easing);
         brake = choose(easing, spare, brake);
     }
+    if (drive.cutting_traction)
+        brake += clamp(magnitude(drive.unbraked) - drive.most_spin, 0,
+                       where(wheels->drive_share > 0, wheels->brake * (TC_BRAKE * per_torque)));
     drive.brake =
         brake + (wheels->handbrake * controls->handbrake + contact->load * (condition->rolling * radius)) *
                     per_torque;

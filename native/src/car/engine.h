@@ -17,12 +17,12 @@ INLINE float engine_drag(const BrEngine *engine, float speed) {
     return engine->drag + engine->drag_per_speed * speed;
 }
 
-// N m at the flywheel. `floor` is the speed that the engine holds by itself.
+// N m at the flywheel. The engine holds its speed between `floor` and `ceiling` by itself.
 INLINE float running_torque(const BrEngine *engine, const BrDrivetrainState *state, float throttle,
-                            float floor) {
+                            float floor, float ceiling) {
     float speed = state->engine_speed, full = full_torque(engine, speed), drag = engine_drag(engine, speed);
     float holding = lesser1((floor - speed) * engine->inertia * (1 / IDLE_TIME), full);
-    float limited = state->clutch_torque + (engine->limit - speed) * engine->inertia * (0.25f / STEP);
+    float limited = state->clutch_torque + (ceiling - speed) * engine->inertia * (0.25f / STEP);
     return greater1(lesser1(greater1(throttle * (full + drag) - drag, holding), limited), -drag);
 }
 
@@ -35,12 +35,12 @@ INLINE float stalled_torque(const BrEngine *engine, const BrDrivetrainState *sta
 }
 
 INLINE float engine_torque(const BrEngine *engine, BrDrivetrainState *state, const Controls *controls,
-                           float throttle, float floor) {
+                           float throttle, float floor, float ceiling) {
     if (RARELY(state->engine_speed < CATCHES * engine->idle)) {
         state->stalled |= state->engine_speed < STALLS * engine->idle;
         if (state->stalled)
             return stalled_torque(engine, state, controls->starter || !controls->manual_clutch);
     }
     state->stalled = false;
-    return running_torque(engine, state, throttle, floor);
+    return running_torque(engine, state, throttle, floor, ceiling);
 }

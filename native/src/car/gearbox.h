@@ -8,7 +8,11 @@ static const float LAUNCH = 0.45f;    // of the rev range, by which it is fully 
 static const float CALM_SHIFT = 0.3f; // of the rev range, where a gentle driver changes up
 static const float SHIFT_HOLD = 0.5f; // s between automatic changes
 static const float DOWNSHIFT = 0.82f; // change down when that would leave the revs this far under changing up
-static const float CALMING_TIME = 4;  // s for which hard driving is remembered, so a lift keeps its gear
+static const float LOOSE_SLIP = 0.2f;
+static const float MATCH_TIME =
+    0.3f; // s after a change for which the clutch may still bring the revs into line
+static const float MATCHING_CLUTCH = 0.7f; // how far in it is meanwhile, so that it does not snatch
+static const float CALMING_TIME = 4;       // s for which hard driving is remembered, so a lift keeps its gear
 
 INLINE float gear_ratio(const BrGearbox *gearbox, int32_t gear, bool low_range) {
     return gearbox->ratios[gear + 1] * (low_range ? gearbox->low_range : 1);
@@ -28,21 +32,21 @@ INLINE int32_t gear_under(const BrGearbox *gearbox, float spin, float most, bool
     return gear;
 }
 
-// `road_spin` is the wheels' spin if they did not slip, which keeps wheelspin from running up the gears.
+// `road_spin` is the wheels' spin if they did not slip. Only so much slip counts, which keeps wheelspin from
+// running up the gears; more on ground that `yields`, where it is how a tyre pulls.
 INLINE void choose_gear(const BrModel *model, BrDrivetrainState *state, const Controls *controls,
-                        float road_spin, float dt) {
+                        float road_spin, float yields, float dt) {
     const BrGearbox *gearbox = &model->gearbox;
     float pedals = greater1(controls->throttle, 0.9f * controls->brake);
     state->eagerness = greater1(pedals, state->eagerness - dt / CALMING_TIME);
     float up = shift_up_speed(model, state->eagerness);
-    int32_t lowest = gear_under(gearbox, road_spin, DOWNSHIFT * up, controls->low_range), gear = state->gear;
-    float ratio = gear_ratio(gearbox, gear, controls->low_range);
+    float most_slip = 1 / DOWNSHIFT + LOOSE_SLIP * yields;
+    float spin = clamp1(total(state->spin * model->wheels.drive_share), road_spin, most_slip * road_spin);
+    int32_t lowest = gear_under(gearbox, spin, DOWNSHIFT * up, controls->low_range), gear = state->gear;
     bool settled = state->shift_left <= -SHIFT_HOLD;
-    bool revving =
-        total(state->spin * model->wheels.drive_share) * ratio > up && road_spin * ratio > DOWNSHIFT * up;
     if (gear < 1 || (settled && lowest < gear))
         gear = lowest;
-    else if (settled && revving && gear < gearbox->gears)
+    else if (settled && gear < gearbox->gears && spin * gear_ratio(gearbox, gear, controls->low_range) > up)
         gear++;
     state->automatic_gear = gear;
 }
@@ -58,17 +62,35 @@ INLINE void shift(const BrGearbox *gearbox, BrDrivetrainState *state, const Cont
     }
 }
 
+// The revs by which the clutch is fully in, pulling away. A driver who works it may have any while it is
+// down.
+INLINE float launching_speed(const BrEngine *engine, const Controls *controls) {
+    float bite = BITE * engine->idle;
+    float share = controls->manual_clutch ? lesser1(0.1f + 4 * controls->clutch, 1)
+                                          : 0.1f + (LAUNCH - 0.1f) * controls->throttle;
+    return bite + (engine->limit - bite) * share;
+}
+
+INLINE bool matching_revs(const BrEngine *engine, const BrDrivetrainState *state, const Controls *controls,
+                          float geared_speed) {
+    if (state->shift_left <= -MATCH_TIME || controls->manual_clutch)
+        return false;
+    return state->shift_left > 0 || (state->gear != 0 && geared_speed > 2 * engine->idle &&
+                                     magnitude1(state->engine_speed - geared_speed) > 0.03f * geared_speed);
+}
+
 // 0 to 1. `geared_speed` is that of the clutch's gearbox side.
 INLINE float clutch_engagement(const BrModel *model, const BrDrivetrainState *state, const Controls *controls,
                                float geared_speed) {
     if (controls->manual_clutch)
         return (1 - controls->clutch) * (1 - controls->clutch);
     const BrEngine *engine = &model->engine;
-    float bite = BITE * engine->idle,
-          span = (engine->limit - bite) * (0.1f + (LAUNCH - 0.1f) * controls->throttle);
-    float launching = (state->engine_speed - bite) + 4 * greater1(geared_speed - bite, 0);
-    float share = clamp1(launching / span, 0, 1);
-    if (RARELY(state->shift_left > 0)) // out for the first half of a change, and coming in over the second
-        share = lesser1(share, greater1(1 - 2 * state->shift_left / model->gearbox.shift_time, 0));
+    float bite = BITE * engine->idle, span = launching_speed(engine, controls) - bite;
+    // On the move it stays in, whatever the revs; pulling away hard, it slips until the car has caught up.
+    float rolling = greater1(geared_speed - bite, 0) * (state->gear > 1 ? 4 : 4 * (1 - controls->throttle));
+    float share = clamp1(((state->engine_speed - bite) + rolling) / span, 0, 1);
+    if (RARELY(matching_revs(engine, state, controls, geared_speed))) // out for the first half of a change
+        share =
+            lesser1(share, clamp1(1 - 2 * state->shift_left / model->gearbox.shift_time, 0, MATCHING_CLUTCH));
     return share * share;
 }

@@ -6,10 +6,11 @@
 static const float MOST_RIM_TORQUE = 8; // N m
 static const float MOST_STEER = 1.3f;   // rad
 
-// The inner wheel turns further than the outer.
-INLINE Lanes steer_angles(const BrSteering *steering, float steer) {
+// The inner wheel turns further than the outer, and rubber mountings give way to side force.
+INLINE Lanes steer_angles(const BrSteering *steering, float steer, Lanes side_force) {
     Lanes angle = steering->lock * steer;
-    return lesser(angle + steering->ackermann * square(angle), MOST_STEER) + steering->toe;
+    return lesser(angle + steering->ackermann * square(angle), MOST_STEER) +
+           (steering->toe - steering->compliance * side_force);
 }
 
 // N m at the rim: the front tyres' moments about their kingpins, assisted, and limited smoothly.

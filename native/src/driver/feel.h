@@ -17,6 +17,7 @@ typedef struct {
     float grip;                    // m/s² that the front tyres can give sideways
     float stiffness;               // m/s² that they give for each radian of slip
     float front_peak, rear_peak;   // rad of slip
+    float give;                    // rad that side force has turned the front wheels back
     Lanes load;                    // N, standing and from downforce
 } Feel;
 
@@ -42,6 +43,7 @@ INLINE Feel feel_car(const BrModel *model, const BrMotion *motion) {
                                     front_mean(condition->peak_y), rear_mean(condition->peak_y)});
     feel.front_course = angles.x, feel.rear_slip = angles.y;
     feel.front_peak = angles.z, feel.rear_peak = angles.w;
+    feel.give = front_mean(model->steering.compliance * motion->patch.fy);
     feel.load = positive(model->chassis.static_load + model->chassis.downforce * (v.x * v.x));
     float pressing = GRAVITY * greater1(feel.load.x / model->chassis.static_load.x, 0.2f);
     feel.grip = greater1(front_loaded(condition->friction), 0.02f) * pressing;

@@ -25,5 +25,5 @@ INLINE float steer_for(const Feel *feel, float curvature, float slip) {
     float angle = geometric + feel->rear_slip + slip + damping * (curvature * feel->pace - feel->yaw_rate);
     float asked = angle - feel->front_course;
     float peak = feel->front_peak * (asked * feel->rear_slip > 0 ? WIDER : 1);
-    return geometric + (feel->front_course + within1(asked, peak) - geometric) * fade;
+    return geometric + (feel->front_course + within1(asked, peak) + feel->give - geometric) * fade;
 }

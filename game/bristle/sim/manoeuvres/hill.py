@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-import numpy as np
+from msgspec.structs import replace
 
 from bristle.sim.manoeuvres.bench import Bench, Figure, Result
 
@@ -30,16 +30,12 @@ def hill_hold(bench: Bench) -> Result:
                 return True
         return False
 
-    sim, places = bench.start(grade=GRADE), []
-    for seconds in (SETTLING, *[WATCHED / 20] * 20) if holds(GRADE, 1, 0) else ():
-        sim.run(seconds, brake=1, log=False)
-        places.append(sim.sample[["x", "y"]].tolist())
-    creep = np.array([1000 * math.dist(place, places[0]) * math.hypot(1, GRADE) for place in places])
+    creep = _creep(bench) if holds(GRADE, 1, 0) else None
     return Result(
         {
             "creep_mm": Figure(
                 f"Creep in {WATCHED // 60} minutes on {GRADE:.0%}",
-                float(creep[-1]) if places else None,
+                creep,
                 "mm",
                 3,
             ),
@@ -51,6 +47,15 @@ def hill_hold(bench: Bench) -> Result:
         },
         {},
     )
+
+
+def _creep(bench: Bench) -> float:
+    """In mm, on cold tyres: warm ones would let the body settle as they cooled."""
+    sim, places = Bench(replace(bench.setup, warm=False), bench.speed).start(grade=GRADE), []
+    for seconds in SETTLING, WATCHED:
+        sim.run(seconds, brake=1, log=False)
+        places.append(sim.sample[["x", "y", "z"]].tolist())
+    return 1000 * math.dist(*places)
 
 
 def _steepest(manages: Callable[[float], bool]) -> float | None:

@@ -16,7 +16,7 @@ RELEASE = 2.0  # m into the course, where the entry speed is read
 PATH = np.arange(-8, 72.25, 0.5)  # m along the course
 SPARE = 0.12  # m that the planned path keeps from the cones
 LOOK_TIME, LEAST_LOOK = 0.45, 4.0  # s and m over which the driver makes up an error
-TURN_INS = (0.2, 0.3, 0.12)  # s by which the driver anticipates, tried in turn
+TURN_INS = (0.2, 0.3, 0.12, 0.05)  # s by which the driver anticipates, tried in turn
 SLOWEST, FASTEST, PRECISION = 8 / KMH, 170 / KMH, 1 / KMH
 
 

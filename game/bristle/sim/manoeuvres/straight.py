@@ -39,7 +39,7 @@ def braking(bench: Bench) -> Result:
         stints.append(sim.drive(STINT, by_wheel(brake=1)))
     log = joined(stints)
     distance = first(log["x"], log["vx"] <= STOPPED)
-    ideal = STOP_FROM**2 / (2 * GRAVITY * bench.friction(STOP_FROM))
+    ideal = STOP_FROM**2 / (2 * GRAVITY * bench.friction(STOP_FROM * 0.5**0.5))  # halfway along the stop
     moving = log[np.minimum.accumulate(log["vx"]) > STOPPED]
     return Result(
         {
