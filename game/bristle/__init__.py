@@ -9,6 +9,7 @@ _HOMES = {
     "TyreRig": "sim.rig",
     "load_tyre": "formats.tyres",
     "plane": "definitions.track",
+    "read_controls": "recording.controls_csv",
     "replay": "sim.replay",
     "verify": "sim.verify",
 }

@@ -28,6 +28,7 @@ app.default(drive)
 app.command(drive)
 app.command("bristle.cli.list:list_all", name="list", help="List cars, tyres, tracks and recordings.")
 app.command("bristle.cli.wheel:wheel", name="wheel", help="Set up and test wheel, pedals and force feedback.")
+app.command("bristle.cli.replay:replay", name="replay", help="Watch, verify or export a recording.")
 
 tyre = App(name="tyre", help="Look at a tyre, plot it, or convert it.")
 tyre.command("bristle.cli.tyre_show:show", name="show", help="Print its figures, and how its file was read.")

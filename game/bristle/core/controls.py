@@ -13,8 +13,8 @@ from bristle.definitions.checks import numbers
 CONTROLS = dtype_of("BrControls")
 AUTOMATIC: int = lib.BR_AUTOMATIC
 _FULL_STEER, _FULL_PEDAL = lib.BR_FULL_STEER, lib.BR_FULL_PEDAL
-_MANUAL_CLUTCH, _STARTER = lib.BR_MANUAL_CLUTCH, lib.BR_STARTER
-_LOW_RANGE, _LOCKERS = lib.BR_LOW_RANGE, lib.BR_LOCKERS
+MANUAL_CLUTCH: int = lib.BR_MANUAL_CLUTCH
+SWITCHES = {"starter": lib.BR_STARTER, "low_range": lib.BR_LOW_RANGE, "lockers": lib.BR_LOCKERS}
 FULL_SCALE = {"steer": _FULL_STEER} | dict.fromkeys(("throttle", "brake", "handbrake", "clutch"), _FULL_PEDAL)
 _PLAIN = {float, int, np.float64, np.float32}
 _write_controls = struct.Struct("=h4HbB").pack_into
@@ -74,14 +74,10 @@ def pack_controls(
             raise InputError(f"{name} must be a whole number")
         return np.rint(array * scale).astype(np.int32)
 
-    switches = 0 if clutch is None else _MANUAL_CLUTCH
+    switches = 0 if clutch is None else MANUAL_CLUTCH
     if not (starter is low_range is lockers is False):
-        switches = (
-            switches
-            | _STARTER * whole("starter", starter, 0, 1)
-            | _LOW_RANGE * whole("low_range", low_range, 0, 1)
-            | _LOCKERS * whole("lockers", lockers, 0, 1)
-        )
+        for (name, bit), value in zip(SWITCHES.items(), (starter, low_range, lockers), strict=True):
+            switches = switches | bit * whole(name, value, 0, 1)
     fields = (
         whole("steer", steer, -1, 1, _FULL_STEER),
         whole("throttle", throttle, 0, 1, _FULL_PEDAL),

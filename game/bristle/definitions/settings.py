@@ -120,6 +120,12 @@ class Camera(Section, frozen=True):
     steering_wheel: bool = True
 
 
+class OutGauge(Section, frozen=True):
+    on: bool = False
+    address: Name = "127.0.0.1"
+    port: Annotated[int, Meta(ge=1, le=65535)] = 4444
+
+
 class Settings(Section, frozen=True):
     drive: Drive = Drive()
     garage: dict[Source, Tuning] = {}  # by car
@@ -130,3 +136,4 @@ class Settings(Section, frozen=True):
     force: Force = Force()
     devices: dict[Name, Profile] = {}  # by identity
     sound: Sound = Sound()
+    outgauge: OutGauge = OutGauge()

@@ -106,20 +106,20 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     if "\0" in str(path):
         raise InputError(f"{quoted(str(path))} is not a file's name")
     with opened(path) as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+        data = file.read(most + 1)
+    if len(data) > most:
+        raise InputError(f"{path}: larger than the limit of {most // 1_000_000} MB")
     return data
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
     """Every line ends in a plain newline."""
     match = charset_normalizer.from_bytes(
-        read_bytes(path),
+        read_bytes(path, most),
         cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"],
         threshold=1e9,  # a page of numbers is not the prose that it looks for
         preemptive_behaviour=False,

@@ -68,19 +68,23 @@ def unpack(bodies: Rows) -> tuple[Rows, Rows]:
         controls[name] = words[:, column]
 
     values = _from_planes(bodies["poses"]) / _SCALE
-    poses = new_rows(len(values), POSE)
     used = values[: bodies["steps"].sum() * CHUNK_POSES // CHUNK_STEPS]
     turned = np.square(used[:, _POSE_COLUMNS["orientation"]]).sum(axis=1)
     if (values < _LEAST).any() or (values > _MOST).any() or (abs(turned - 1) > 0.01).any():
         raise Damage("a pose is impossible")
+    return controls, _poses(values)
+
+
+def as_stored(poses: Rows) -> Rows:
+    """As a file would give them back, so that equal paths are no distance apart."""
+    return _poses(_whole(poses) / _SCALE)
+
+
+def _poses(values: NDArray[np.float64]) -> Rows:
+    poses = new_rows(len(values), POSE)
     for name, columns in _POSE_COLUMNS.items():
         poses[name] = values[:, columns]
-    return controls, poses
-
-
-def as_stored(poses: Rows) -> NDArray[np.float64]:
-    """Their x, y and z as a file would give them back, so that equal paths are no distance apart."""
-    return _whole(poses)[:, 1:4] / _SCALE[1:4]
+    return poses
 
 
 def _whole(poses: Rows) -> NDArray[np.float64]:

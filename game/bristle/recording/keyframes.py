@@ -29,7 +29,8 @@ class Keyframes(Generic[State]):
 
     def route(self, tape: Tape, to: Mark) -> tuple[State | None, list[Leg]]:
         """Where to begin, and what to step through. None is where the simulation already is."""
-        here, legs = tape.here, []
+        here = tape.here
+        legs: list[Leg] = []
         for start, end in tape.past(to):
             index = bisect_right(self._marks, end) - 1
             if max(start, self._marks[index]) <= here <= end:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, BinaryIO
 import msgspec
 import numpy as np
 from msgspec import Meta
+from msgspec.msgpack import Decoder
 
 from bristle.core.library import STEP_RATE
 from bristle.core.simulation import PAGE_STEPS
@@ -25,7 +26,7 @@ from bristle.recording.writer import MOST_EVENT_BYTES, Title, release
 MOST_SETUP_BYTES = 32_000_000
 _Offset = Annotated[int, Meta(ge=0, lt=CHUNK_STEPS)]
 _Events = list[tuple[_Offset, Event | Return]]
-_TITLE, _SETUP, _EVENTS = map(msgspec.msgpack.Decoder, (Title, Setup, _Events))
+_TITLE, _SETUP, _EVENTS = Decoder(Title), Decoder(Setup), Decoder(_Events)
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,11 @@ class Recording:
 def is_recording(path: Path) -> bool:
     with opened(path) as file:
         return file.read(len(MAGIC)) == MAGIC
+
+
+def refuse_to_replace_others(path: Path) -> None:
+    if path.is_file() and path.stat().st_size and not is_recording(path):
+        raise InputError(f"{path}: not a recording, so it was not written over")
 
 
 def read_recording(path: Path) -> Recording:
@@ -100,7 +106,7 @@ def _by(title: Title | None) -> str:
     )
 
 
-def _decode(decoder: msgspec.msgpack.Decoder[Any], data: bytes) -> Any:
+def _decode(decoder: Decoder[Any], data: bytes) -> Any:
     try:
         return decoder.decode(data)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -1,5 +1,6 @@
 """All that was done to a simulation, in the order that it was done. It only grows."""
 
+import operator
 import tempfile
 import threading
 import weakref
@@ -57,7 +58,7 @@ class Tape:
         self.setup = setup  # at the start
         self.page = np.zeros((), PAGE)  # the one being written
         self.events: list[Entry] = []
-        self.in_background: Callable[[Callable[[], None]], object] = lambda job: job()
+        self.in_background: Callable[[Callable[[], None]], object] = operator.call
         self._returns: list[int] = []  # indices into the events
         self._pages: list[bytes | None] = []  # None: on the shelf
         self._shelf: IO[bytes] | None = None

@@ -8,6 +8,7 @@ from bristle.core.controls import FULL_SCALE
 from bristle.core.library import new_rows
 from bristle.core.simulation import POSE, POSE_STEPS
 from bristle.definitions.events import Place, Reset
+from bristle.recording.chunks import as_stored
 from bristle.recording.tape import Return, Rows, Tape
 
 _POSE_CHANNELS = POSE.names or ()
@@ -22,7 +23,7 @@ _SMOOTH = ("t", "x", "y", "z", "speed", "rpm")
 
 def trace_rows(tape: Tape, start: int, stop: int) -> Rows:
     """Ten rows a second, from a step that is a multiple of POSE_STEPS."""
-    poses = tape.read("poses", start, stop)
+    poses = as_stored(tape.read("poses", start, stop))
     controls = tape.read("controls", start, stop)[POSE_STEPS - 1 :: POSE_STEPS]
     rows = new_rows(len(poses), TRACE)
     for name in _POSE_CHANNELS:

@@ -51,6 +51,10 @@ def release() -> str:
     return version("bristle")
 
 
+def title_of(setup: Setup) -> Title:
+    return Title(release(), PHYSICS, datetime.now(UTC), setup.car.name, setup.tyres[0].name, setup.track.name)
+
+
 def cuttings(tape: Tape, start: int, last_checksum: int | None = None) -> Iterator[Cutting]:
     """The whole seconds from step `start` on; and, given the state's checksum, the file's last part."""
     whole = tape.steps - tape.steps % CHUNK_STEPS
@@ -77,10 +81,9 @@ class Encoder:
         self._event_bytes = 0
 
     def head(self, setup: Setup) -> bytes:
-        title = Title(
-            release(), PHYSICS, datetime.now(UTC), setup.car.name, setup.tyres[0].name, setup.track.name
+        return (
+            SIGNATURE + self._frame(self._encode(title_of(setup))) + self._frame(deflate(self._encode(setup)))
         )
-        return SIGNATURE + self._frame(self._encode(title)) + self._frame(deflate(self._encode(setup)))
 
     def chunks(self, cutting: Cutting) -> bytes:
         bodies = pack(cutting.controls, cutting.poses, cutting.checksums)

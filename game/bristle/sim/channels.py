@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bristle.sim.units import UNITS
+
 
 class Channels(Mapping[str, NDArray[Any]]):
     """Views into the one array that the core filled, made as they are asked for."""
 
     __slots__ = ("rows",)
+    units = UNITS
 
     def __init__(self, rows: NDArray[np.void]) -> None:
         self.rows = rows

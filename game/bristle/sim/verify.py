@@ -73,6 +73,11 @@ def judge(replay: Replay, tolerance: float | None = None) -> Verdict:
     return Verdict(passed, message, differs_at, parts_at, widest)
 
 
+def repeats(replay: Replay) -> bool:
+    """Whether it went as it was driven, as far as the recording is sound."""
+    return _first_difference(replay) is None
+
+
 def made_by(recording: Recording) -> str:
     title = recording.title
     return (
@@ -105,7 +110,8 @@ def _gaps(replay: Replay, limit: float) -> tuple[float | None, float, float]:
     """When the paths are first over the limit apart, the widest gap, and when that is."""
     parts_at, widest, widest_at = None, 0.0, 0.0
     for start, then, now in _pages(replay, "poses"):
-        gaps = np.linalg.norm(as_stored(then) - as_stored(now), axis=1)
+        then, now = as_stored(then), as_stored(now)
+        gaps = np.linalg.norm([then[axis] - now[axis] for axis in "xyz"], axis=0)
         if gaps.any():
             times = (start + POSE_STEPS * np.arange(1, len(gaps) + 1)) / STEP_RATE
             if parts_at is None and gaps.max() > limit:

@@ -1,0 +1,156 @@
+"""`bristle replay`: its options, and sharing many files among the cores."""
+
+import glob
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from bristle.cli import options
+from bristle.cli.replay_job import Job, Outcome, work
+from bristle.cli.terminal import complain, console
+from bristle.definitions.base import InputError, printable
+from bristle.recording import library
+
+Seconds = Annotated[float | None, Parameter(validator=options.within(0, 1e9))]
+_OUTPUTS = {"csv": ".csv", "save": ".drive", "controls": "-controls.csv", "plot": ".png"}
+
+
+def replay(
+    *files: Path,
+    verify: bool = False,
+    tolerance: Annotated[float | None, Parameter(validator=options.within(0, 1e9))] = None,
+    until: Seconds = None,
+    diff: Path | None = None,
+    save: Path | None = None,
+    as_driven: bool = False,
+    csv: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None,
+    controls: Path | None = None,
+    plot: Path | None = None,
+    laps: bool = False,
+    video: Path | None = None,
+    tyres: options.Tyres = None,
+    compound: options.Compound = None,
+    pressure: options.Pressure = None,
+    car: options.Car = None,
+    rain: options.Rain = None,
+    track: Annotated[options.Track, Parameter(help="The track for a table of controls.")] = None,
+    start: Seconds = None,
+    camera: Literal["chase", "bonnet", "cockpit", "trackside"] | None = None,
+    quality: str | None = None,
+    size: str | None = None,
+    offscreen: bool = False,
+    frames: Annotated[int | None, Parameter(validator=options.within(1, 1e8))] = None,
+    screenshot: Path | None = None,
+) -> int:
+    """Watch a recording, check that it repeats, or turn it into telemetry, plots or a video.
+
+    Given --tyres, --car, --pressure or --rain, the same controls are driven with that changed.
+    With several recordings, each output names a folder.
+
+    Args:
+        files: Recordings, folders of them, or CSV tables of controls. With none, the latest drive.
+        verify: Simulate it again and compare every checksum. The exit status is 1 if any differs.
+        tolerance: With --verify, pass if the paths stay within this many metres.
+        until: Stop after this many seconds.
+        diff: Name the first step, wheel and channel that differ from another recording or its --csv.
+        save: Record it afresh under today's physics.
+        as_driven: Read the recorded trace, and simulate nothing.
+        csv: Write every channel at every step; - is standard output.
+        controls: Write the controls as a CSV table that can be edited and replayed.
+        plot: Draw it on one sheet (.png, .svg or .pdf), beside the original if something is changed.
+        laps: List its lap and sector times.
+        video: Write an MP4.
+        start: Begin watching, or the video, at this many seconds.
+        camera: The camera to begin with.
+        offscreen: Draw with no display.
+        screenshot: Save the last frame as a PNG.
+    """
+    job = Job(
+        verify=verify,
+        tolerance=tolerance,
+        until=until,
+        diff=diff,
+        as_driven=as_driven,
+        laps=laps,
+        csv=csv,
+        save=save,
+        controls=controls,
+        plot=plot,
+        car=car,
+        tyres=tyres,
+        compound=compound,
+        pressure_kpa=pressure,
+        rain_mm_h=rain,
+        track=track,
+    )
+    paths = list(dict.fromkeys(found for path in files for found in _find(path))) or [library.latest()]
+    watching = video or screenshot or frames or not job.has_work
+    if watching and len(paths) > 1:
+        raise InputError("watch one recording at a time; --verify, --csv, --save and --plot take many")
+    status = _report(_outcomes(paths, job), len(paths), job) if job.has_work else 0
+    if watching and status < 2:
+        raise InputError("give --verify, --csv, --save or --plot")
+    return status
+
+
+def _find(path: Path) -> list[Path]:
+    """PowerShell leaves wildcards to us; and `bristle list` shows names without their folder."""
+    if os.path.isdir(path):  # noqa: PTH112 (a Path's own raises for a name that is too long)
+        found = sorted(path.glob("*.drive"))
+        if not found:
+            raise InputError(f"{path}: a folder with no .drive files in it")
+        return found
+    for candidate in (path, library.folder() / path, library.folder() / f"{path}.drive"):
+        if os.path.exists(candidate):  # noqa: PTH110
+            return [candidate]
+    return sorted(map(Path, glob.glob(str(path)))) or [path]  # noqa: PTH207
+
+
+def _outcomes(paths: Sequence[Path], job: Job) -> Iterator[Outcome]:
+    jobs = [_into_folders(job, path, len(paths) > 1) for path in paths]
+    if len({path.stem.casefold() for path in paths}) < len(paths) and jobs[0] != job:
+        raise InputError("two of these have the same name, so one's output would replace the other's")
+    if len(paths) == 1:
+        yield work(paths[0], jobs[0])
+        return
+    workers = min(len(paths), os.cpu_count() or 1, 60)  # Windows can wait on no more
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+    try:
+        from rich.progress import track
+
+        outcomes, errors = pool.map(work, paths, jobs), console(stderr=True)
+        yield from track(
+            outcomes, "Replaying", len(paths), console=errors, transient=True, disable=not errors.is_terminal
+        )
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _into_folders(job: Job, path: Path, several: bool) -> Job:
+    for option, ending in _OUTPUTS.items():
+        out: Path | None = getattr(job, option)
+        if out and (several or out.is_dir()):
+            if str(out) == "-" or (out.suffix.lower() == Path(f"a{ending}").suffix and not out.is_dir()):
+                raise InputError(f"with several recordings, --{option} names a folder, not {out}")
+            out.mkdir(parents=True, exist_ok=True)
+            job = replace(job, **{option: out / f"{path.stem}{ending}"})  # type: ignore[arg-type]
+    return job
+
+
+def _report(outcomes: Iterator[Outcome], count: int, job: Job) -> int:
+    statuses = []
+    for outcome in outcomes:
+        statuses.append(outcome.status)
+        for line in outcome.lines:
+            console(stderr=str(job.csv) == "-").print(printable(line), soft_wrap=True)
+        if outcome.refusal:
+            complain(outcome.refusal)
+    if count > 1 and job.verify:
+        console().print(f"{statuses.count(0)} of {count} verified")
+    return max(statuses)

@@ -1,0 +1,60 @@
+"""Live telemetry for dashboards and shift lights: Live for Speed's OutGauge packet, over UDP."""
+
+import socket
+import struct
+from contextlib import suppress
+
+import numpy as np
+
+from bristle.definitions.base import InputError
+from bristle.definitions.settings import OutGauge
+from bristle.definitions.setup import Setup
+
+PACKET = struct.Struct("<I4sHBB7f2I3f16s16si")  # with the trailing id, without which some receivers drop it
+_PREFERS_KM_AND_BAR = 16384 | 32768
+_SHIFT, _HANDBRAKE, _TRACTION_CONTROL, _ABS = 1 << 0, 1 << 2, 1 << 4, 1 << 10
+_SHIFT_AT = 0.94  # of the rev limit
+_EVERY = 1 / 60 - 1e-6  # s
+
+
+def packet(sample: np.void, setup: Setup) -> bytes:
+    """There is no turbo, coolant, fuel or oil: those gauges read as a healthy engine's."""
+    fitted = (
+        _SHIFT | _HANDBRAKE | _TRACTION_CONTROL * ("tc" in setup.assists) | _ABS * ("abs" in setup.assists)
+    )
+    lit = (
+        _SHIFT * bool(sample["rpm"] > _SHIFT_AT * setup.car.engine.limit_rpm)
+        | _HANDBRAKE * bool(sample["handbrake"])
+        | _TRACTION_CONTROL * bool(sample["tc_active"])
+        | _ABS * bool(sample["abs_active"])
+    )
+    car = setup.car.name.upper().encode("ascii", "replace")[:3]
+    return PACKET.pack(
+        *(round(sample["t"] * 1000) % 2**32, car, _PREFERS_KM_AND_BAR, sample["gear"] + 1, 0),
+        *(sample["speed"], sample["rpm"], 0.0, 90.0, 1.0, 4.0, 100.0),
+        *(fitted, lit, sample["throttle"], sample["brake"], sample["clutch"], b"", b"", 0),
+    )
+
+
+class Sender:
+    """Sixty packets a second. It never waits, and nobody need be listening."""
+
+    def __init__(self, to: OutGauge) -> None:
+        try:
+            family, kind, _, _, self._address = socket.getaddrinfo(
+                to.address, to.port, type=socket.SOCK_DGRAM, flags=socket.AI_NUMERICHOST
+            )[0]
+            self._socket = socket.socket(family, kind)
+        except (OSError, UnicodeError):
+            raise InputError(f"OutGauge needs an IP address, such as 127.0.0.1, not {to.address!r}") from None
+        self._socket.setblocking(False)
+        self._sent_at = -np.inf
+
+    def send(self, sample: np.void, setup: Setup) -> None:
+        if abs(sample["t"] - self._sent_at) >= _EVERY:
+            self._sent_at = sample["t"]
+            with suppress(OSError):
+                self._socket.sendto(packet(sample, setup), self._address)
+
+    def close(self) -> None:
+        self._socket.close()

@@ -1,0 +1,85 @@
+"""What goes with a drive in the game: its recording, its lap times and its live telemetry."""
+
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+
+from bristle.core.library import STEP_RATE
+from bristle.definitions.settings import OutGauge
+from bristle.recording import library
+from bristle.recording.ghosts import Ghost, Lap, best_laps, recordings_of_best_laps, save_best
+from bristle.recording.laps import LapTimer
+from bristle.recording.reader import refuse_to_replace_others
+from bristle.recording.spool import Spool
+from bristle.recording.tape import Rows
+from bristle.recording.writer import title_of
+from bristle.sim.outgauge import Sender
+from bristle.sim.simulation import Simulation
+
+
+class Session:
+    """Made before the physics thread starts and closed after it stops. Other threads only read."""
+
+    def __init__(self, sim: Simulation, record: Path | None = None) -> None:
+        self.problems: SimpleQueue[str] = SimpleQueue()
+        self.laps: SimpleQueue[tuple[Lap, bool]] = SimpleQueue()  # each as it ends, and if it is the best
+        self._sim = sim
+        self._sender: Sender | None = None
+        self._timer = LapTimer(sim.tape, sim.world, best_laps(sim.setup.track), self._lap_finished)
+        self.timing = self._timer.timing
+        self._spool = Spool(sim.tape, self.problems.put)
+        if record:
+            if record.is_file() and record.stat().st_size:
+                refuse_to_replace_others(record)
+                record.rename(library.free_path(record.with_stem(f"{record.stem}-earlier")))
+            file = record.open("wb", buffering=0)
+            self._spool.add(record, lambda: file)
+        path = library.automatic_path()
+        self._automatic = self._spool.add(path, partial(library.create, path))
+        self._spool.follow()
+        self._spool.later(lambda: library.prune(recordings_of_best_laps()))
+
+    @property
+    def path(self) -> Path:
+        """Of the automatic recording."""
+        return self._automatic.path
+
+    def follow(self, samples: Rows, autopilot: bool = False) -> None:
+        """After each run of steps."""
+        self._spool.follow()
+        self._timer.follow(samples, self._sim.setup.car.name, autopilot)
+        self.timing = self._timer.timing
+        if self._sender and len(samples):
+            self._sender.send(samples[-1], self._sim.setup)
+
+    def rewind(self, steps: int) -> None:
+        self._sim.rewind(steps / STEP_RATE)
+        self.timing = self._timer.at(float(self._sim.sample["t"]))
+
+    def send_to(self, outgauge: OutGauge) -> None:
+        if self._sender:
+            self._sender.close()
+        self._sender = None
+        if outgauge.on:
+            self._sender = Sender(outgauge)
+
+    def keep(self) -> Path:
+        """Gives the automatic recording a name, under which it is never pruned."""
+        kept = library.free_path(library.kept_path(title_of(self._sim.tape.setup)))
+        self._spool.later(partial(self._automatic.move, kept))
+        return kept
+
+    def flush(self) -> None:
+        """Waits until every whole second so far has been written."""
+        self._spool.flush()
+
+    def close(self) -> None:
+        self.send_to(OutGauge())
+        if not self._sim.tape.steps:
+            self._spool.later(self._automatic.discard)
+        self._spool.close(self._sim.checksum())
+
+    def _lap_finished(self, lap: Lap, ghost: Ghost | None) -> None:
+        self.laps.put((lap, bool(ghost)))
+        if ghost:
+            self._spool.later(lambda: save_best(self._sim.tape.setup.track, ghost, self.path))

@@ -1,0 +1,21 @@
+"""Each channel's unit, in plain ASCII. Shares, counts, switches and indices have none."""
+
+UNITS = {
+    channel: unit
+    for unit, channels in {
+        "s": "t",
+        "m": "x y z hub_x hub_y hub_z travel deflection carcass_x carcass_y patch_length sinkage progress",
+        "m/s": "speed vx vy vz slip_speed impact",
+        "m/s^2": "ax ay az",
+        "rad": "yaw pitch roll slip_angle spin_angle steer_angle camber",
+        "rad/s": "yaw_rate spin",
+        "rpm": "rpm",
+        "N": "fx fy fz grip drag",
+        "N m": "mz steering_torque",
+        "degC": "surface_temp_c inner_temp_c middle_temp_c outer_temp_c core_temp_c",
+        "kPa": "pressure_kpa",
+        "mm": "water_mm level_water_mm",
+        "mm/h": "rain_mm_h",
+    }.items()
+    for channel in channels.split()
+}

@@ -1,0 +1,68 @@
+"""The format is permanent: one file of each version stays here, and must always open."""
+
+import json
+import struct
+import zlib
+from hashlib import blake2b
+
+import msgspec
+import numpy as np
+import pytest
+
+import bristle
+from bristle.recording.reader import read_recording
+from bristle.recording.versions import FORMAT, PHYSICS
+from drives import FIXTURES, OPENING
+from repin import PIN, pinned_checksum
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_file_of_each_format_opens_and_can_be_watched(version):
+    path = FIXTURES / f"format-{version}.drive"
+    recording = read_recording(path)
+    assert (recording.flaw, recording.seconds) == (None, 40)
+    assert recording.tape.read("controls", 0, len(OPENING))["steer"].tolist() == OPENING.tolist()
+    kinds = {type(event).__name__ for _, event in recording.tape.events}
+    assert kinds == {"Place", "Reset", "Rain", "Inflate", "Refit", "Return"}
+
+    trace = bristle.replay(path, as_driven=True, until=9)
+    travelled = np.hypot(np.diff(trace["x"]), np.diff(trace["y"])).sum()
+    assert travelled == pytest.approx(np.trapezoid(trace["speed"], trace["t"]), rel=0.02)
+    assert travelled > 10
+
+
+def test_the_physics_is_as_pinned():
+    pin = {"physics": PHYSICS, "checksum": pinned_checksum()}
+    assert pin == json.loads(PIN.read_text()), "if that was meant: uv run python tests/repin.py"
+
+
+def test_the_manual_describes_the_file():
+    """A reader written from docs/recording-format.md alone."""
+    data = (FIXTURES / "format-1.drive").read_bytes()
+    assert data[:10] == b"\x89Bristle\x01\x00"
+    at, seal, frames = 10, data[:10], []
+    while at < len(data):
+        length, crc = struct.unpack_from("<II", data, at)
+        assert crc == zlib.crc32(data[at : at + 4])
+        frames.append(data[at + 8 : at + 8 + length])
+        seal = blake2b(seal + frames[-1], digest_size=8).digest()
+        assert data[at + 8 + length : at + 16 + length] == seal
+        at += 16 + length
+    setup, *chunks = (zlib.decompress(frame, -15) for frame in frames[1:])
+
+    def column(table, width, columns, rows, index):
+        value, values = 0, []
+        for row in range(rows):
+            zigzag = sum(table[(byte * columns + index) * rows + row] << 8 * byte for byte in range(width))
+            value += -(zigzag + 1) // 2 if zigzag % 2 else zigzag // 2
+            values.append(value)
+        return values
+
+    assert msgspec.msgpack.decode(frames[0])["physics"] >= 1
+    start = msgspec.msgpack.decode(setup)["track"]["places"][0]
+    assert [struct.unpack_from("<H", chunk)[0] for chunk in chunks] == [240] * 40 + [0]
+    assert column(chunks[1][10:], 2, 7, 240, 0) == OPENING[240:].tolist()
+    assert column(chunks[1][10:], 2, 7, 240, 5) == [127] * 240
+    assert column(chunks[1][3370:], 8, 14, 10, 0) == list(range(264, 481, 24))
+    assert column(chunks[0][3370:], 8, 14, 10, 1)[0] / 10_000 == pytest.approx(start["x"], abs=0.1)
+    assert msgspec.msgpack.decode(chunks[10][4490:])[0] == [0, {"type": "rain", "mm_h": 60.0}]
