@@ -1,8 +1,80 @@
 """`bristle drive`."""
 
+import re
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from bristle.app.launch import Launch, Quality
 from bristle.cli import options
+from bristle.definitions.base import InputError
+
+_SIDES = range(64, 8193)  # pixels
 
 
-def drive(*, car: options.Car = None, compound: options.Compound = None) -> None:
-    """Drive. This is what plain `bristle` does."""
-    raise NotImplementedError
+def drive(
+    *,
+    car: options.Car = None,
+    tyres: options.Tyres = None,
+    compound: options.Compound = None,
+    pressure: options.Pressure = None,
+    track: options.Track = None,
+    place: str | None = None,
+    rain: options.Rain = None,
+    quality: Quality | None = None,
+    size: str | None = None,
+    fps: Annotated[float | None, Parameter(validator=options.within(1, 1000))] = None,
+    autopilot: bool = False,
+    record: Path | None = None,
+    offscreen: bool = False,
+    seconds: Annotated[float | None, Parameter(validator=options.within(0.01, 1e6))] = None,
+    frames: Annotated[int | None, Parameter(validator=options.within(1, 1e8))] = None,
+    screenshot: Path | None = None,
+) -> None:
+    """Drive. What is not given is as you last left it.
+
+    Args:
+        place: Where on the track to start.
+        quality: With none, the game chooses one that holds 30 frames a second.
+        size: Of the window, such as 1280x720.
+        fps: The most frames to draw in a second.
+        autopilot: Let the car drive itself.
+        record: Save the drive in this file.
+        offscreen: Draw with no window or display.
+        seconds: Stop after this long, in real time.
+        frames: Draw this many frames, each 1/60 s of driving, as fast as possible.
+        screenshot: Save the last frame as a PNG.
+    """
+    if seconds and frames:
+        raise InputError("give --seconds or --frames, not both")
+    if screenshot and (screenshot.is_dir() or not screenshot.parent.is_dir()):
+        raise InputError(f"{screenshot}: a screenshot needs a file's name, in a folder that exists")
+    launch = Launch(
+        car=car,
+        tyres=tyres,
+        compound=compound,
+        pressure_kpa=pressure,
+        track=track,
+        place=place,
+        rain_mm_h=rain,
+        autopilot=autopilot,
+        record=record,
+        quality=quality,
+        size=None if size is None else parse_size(size),
+        most_fps=fps,
+        offscreen=offscreen,
+        seconds=seconds,
+        frames=frames,
+        screenshot=screenshot,
+    )
+    from bristle.app.game import play  # slow to load, and --help has no need of it
+
+    play(launch)
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,5})\s*[xX×]\s*(\d{1,5})\s*", text)
+    if not match or int(match[1]) not in _SIDES or int(match[2]) not in _SIDES:
+        raise InputError(f"--size {text}: give it like 1280x720, each side from {_SIDES[0]} to {_SIDES[-1]}")
+    return int(match[1]), int(match[2])

@@ -91,6 +91,11 @@ class Simulation:
         """A copy of every channel at the latest step."""
         return self._core.sample
 
+    @property
+    def cold_kpa(self) -> list[float]:
+        """What each tyre's pressure would be at the outside temperature: what `Inflate` sets."""
+        return list(self._core.state.heat.cold_kpa)
+
     def run(
         self,
         seconds: float,

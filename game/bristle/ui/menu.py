@@ -51,19 +51,19 @@ class Menu:
         self._show(0)
 
     @property
+    def covered(self) -> float:
+        """How much of the screen's width the menu hides, from the left."""
+        return _SECTIONS_WIDTH + (_PAGE_WIDTH if self._pages else 0)
+
+    @property
     def free_span(self) -> tuple[float, float]:
         """The middle and the width of the room beside the rows."""
         rect = self._aside_rect()
         return rect.x + rect.width / 2, rect.width
 
-    def open_page(self, *titles: str) -> None:
-        """Goes to a section, then through the buttons with these labels."""
-        self._show([_title(section) for section in self._sections].index(titles[0]))
+    def open_section(self, title: str) -> None:
+        self._show([_title(section) for section in self._sections].index(title))
         self._inside = True
-        for title in titles[1:]:
-            top = self._pages[-1]
-            top.focus = [row.label for row in top.rows].index(title)
-            self.move("accept")
 
     def move(self, move: Move) -> None:
         if not self._inside:
@@ -108,9 +108,10 @@ class Menu:
 
     def draw(self) -> None:
         canvas = self._canvas
-        covered = _SECTIONS_WIDTH + (_PAGE_WIDTH if self._pages else 0)
         canvas.box((-1, -1, _SECTIONS_WIDTH + 1, canvas.height + 2), faded(NIGHT, 0.95))
-        canvas.box((_SECTIONS_WIDTH, -1, covered - _SECTIONS_WIDTH, canvas.height + 2), faded(NIGHT, 0.86))
+        canvas.box(
+            (_SECTIONS_WIDTH, -1, self.covered - _SECTIONS_WIDTH, canvas.height + 2), faded(NIGHT, 0.86)
+        )
         self._draw_sections()
         if self._pages:
             self._draw_page(self._pages[-1])

@@ -1,0 +1,51 @@
+"""Which camera is on, and where the player points it."""
+
+import math
+
+from bristle.controls.inputs import Inputs
+from bristle.definitions.settings import Camera
+from bristle.formats.settings import SettingsFile
+from bristle.scene.options import CAMERAS, View
+
+FIXED_CAMERAS = tuple(name for name in CAMERAS if name != "free")
+_LOOKS = {"look_back": math.pi, "look_left": math.pi / 2, "look_right": -math.pi / 2}
+_DRAG_REACH = 160  # layout units from where the button went down, for the fastest turn
+
+
+class Cameras:
+    def __init__(self, settings: SettingsFile, inputs: Inputs) -> None:
+        self.free = False
+        self._settings, self._inputs = settings, inputs
+
+    def next(self) -> str:
+        name = self._settings.value.camera.name
+        if not self.free:
+            name = FIXED_CAMERAS[(FIXED_CAMERAS.index(name) + 1) % len(FIXED_CAMERAS)]
+            self._settings.set("camera.name", name)
+        self.free = False
+        return name
+
+    def view(self, drag: tuple[float, float], shift: float) -> View:
+        camera: Camera = self._settings.value.camera
+        if self.free:
+            fly = (
+                self._axis("throttle", "brake"),
+                self._axis("look_left", "look_right"),
+                self._axis("shift_up", "shift_down"),
+            )
+            leftward, upward = (min(max(-each / _DRAG_REACH, -1), 1) for each in drag)
+            return View("free", shift=shift, fly=fly, turn=(self._axis("left", "right") or leftward, upward))
+        return View(
+            camera.name,
+            look=next((angle for action, angle in _LOOKS.items() if self._held(action)), 0.0),
+            shift=shift,
+            fov_deg=camera.fov_deg,
+            seat=(camera.seat_forward, camera.seat_up),
+            steering_wheel=camera.steering_wheel,
+        )
+
+    def _held(self, action: str) -> bool:
+        return self._inputs.mode != "menu" and self._inputs.held(action)
+
+    def _axis(self, more: str, less: str) -> float:
+        return float(self._held(more) - self._held(less))

@@ -1,0 +1,187 @@
+"""The drive under way, as the drawing thread sees it and changes it."""
+
+import math
+from functools import partial
+from statistics import fmean
+from typing import NamedTuple
+
+from bristle.app.garage import Garage, lasting
+from bristle.app.launch import Launch
+from bristle.app.physics import Physics
+from bristle.app.stage import Stage
+from bristle.app.watcher import Watcher
+from bristle.definitions import events, settings
+from bristle.definitions.base import InputError
+from bristle.definitions.track import Place
+from bristle.formats.cars import load_warning, suitable_mass
+from bristle.formats.settings import SettingsFile
+from bristle.formats.source import unknown_name
+from bristle.sim.simulation import Simulation
+
+RAINS = {0.0: "Dry", 2.0: "Drizzle", 10.0: "Rain", 30.0: "Heavy rain", 80.0: "Cloudburst"}
+_PUMP_STEP, _PUMP_RANGE = 10.0, (40.0, 450.0)  # kPa
+
+
+class Start(NamedTuple):
+    sim: Simulation
+    garage: Garage
+    track_source: str
+    place: Place
+    problems: list[str]  # what was remembered and can no longer be had
+
+
+def prepare(launch: Launch, settings_file: SettingsFile) -> Start:
+    """What the command line names must load. What is only remembered gives way to the default."""
+    problems: list[str] = []
+    garage, last = Garage(settings_file, launch, problems), settings_file.value.drive
+    rain_mm_h = last.rain_mm_h if launch.rain_mm_h is None else launch.rain_mm_h
+    source = lasting("track", launch.track) if launch.track else last.track
+    try:
+        sim = _simulation(garage, source, rain_mm_h)
+    except InputError as error:
+        if launch.track:
+            raise
+        source = settings.Drive().track
+        sim = _simulation(garage, source, rain_mm_h)
+        problems.append(f"{error}\nYou are in the {source} instead.")
+    track = sim.setup.track
+    places = {place.name.casefold(): place for place in track.places}
+    if launch.place and launch.place.casefold() not in places:
+        raise unknown_name("place", launch.place, list(places))
+    place = places.get((launch.place or ("" if launch.track else last.place)).casefold(), track.start)
+    if place != track.start:
+        sim.apply(_arrival(place))
+    return Start(sim, garage, source, place, problems)
+
+
+def _simulation(garage: Garage, track: str, rain_mm_h: float) -> Simulation:
+    fitted = garage.fitted
+    return Simulation(fitted.car, track, fitted.tyres, rain_mm_h=rain_mm_h, assists=fitted.assists, warm=True)
+
+
+def _arrival(place: Place) -> events.Place:
+    return events.Place(place.x, place.y, place.heading, z=place.z)
+
+
+class Drive:
+    def __init__(self, stage: Stage, start: Start) -> None:
+        self.garage, self.track_source = start.garage, start.track_source
+        self.physics: Physics
+        self._stage, self._place = stage, start.place
+        self._suited: tuple[float, float] | None = None
+        self._watch()
+        self._report(start.problems)
+        self._begin(start.sim, stage.launch.seconds or math.inf)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return self.world.track.places or (self.world.track.start,)
+
+    @property
+    def finished(self) -> bool:
+        return self.physics.seconds_left <= 0
+
+    def advance(self, elapsed: float, paused: bool, autopilot: bool) -> None:
+        stage, physics = self._stage, self.physics
+        physics.paused, physics.autopilot = paused, autopilot
+        physics.keep_up(stage.now, elapsed, threaded=not stage.launch.frames)
+        while not physics.refusals.empty():
+            stage.messages.say(physics.refusals.get(), "refused", bad=True)
+        frame = physics.frame
+        self.sample = frame.sample_at(stage.now)
+        stage.show(frame.setup, self.world, lambda x, y: physics.ruts)
+        if not paused:
+            self.rain_mm_h = round(float(self.sample["rain_mm_h"]), 2)
+        if self._watcher.saved(elapsed):
+            self._reload()
+
+    def close(self) -> None:
+        self.physics.stop()
+
+    def reset(self) -> None:
+        self._jump(events.Reset())
+
+    def go_to(self, place: Place) -> None:
+        self._place = place
+        self._jump(_arrival(place))
+        self._stage.messages.say(place.name, "place")
+        self._stage.settings.set("drive.track", self.track_source)
+        self._stage.settings.set("drive.place", place.name)
+
+    def next_place(self) -> None:
+        self.go_to(self.places[(self.places.index(self._place) + 1) % len(self.places)])
+
+    def change_track(self, source: str) -> None:
+        self._stage.draw_loading("Loading")
+        sim = _simulation(self.garage, source, self.rain_mm_h)
+        self.close()
+        self.track_source, self._place = source, sim.setup.track.start
+        self._stage.settings.set("drive.track", source)
+        self._stage.settings.set("drive.place", None)
+        self._begin(sim, self.physics.seconds_left)
+
+    def change_car(self, source: str) -> None:
+        problems: list[str] = []
+        self.garage.change_car(source, problems)
+        self.refit()
+        self._report(problems)
+
+    def refit(self) -> None:
+        fitted = self.garage.fitted
+        self._apply(events.Refit(fitted.car, fitted.tyres, fitted.assists))
+        self._watch()
+
+    def set_rain(self, mm_h: float) -> None:
+        self.rain_mm_h = mm_h
+        self._apply(events.Rain(mm_h))
+        self._stage.settings.set("drive.rain_mm_h", mm_h)
+
+    def next_rain(self) -> None:
+        self.set_rain(next((rain for rain in RAINS if rain > self.rain_mm_h), 0.0))
+        self._stage.messages.say(RAINS[self.rain_mm_h], "rain")
+
+    def pump(self, direction: int) -> None:
+        def inflate(sim: Simulation) -> None:
+            kpa = (round(fmean(sim.cold_kpa) / _PUMP_STEP) + direction) * _PUMP_STEP
+            kpa = min(max(kpa, _PUMP_RANGE[0]), _PUMP_RANGE[1])
+            sim.apply(events.Inflate(kpa))
+            self._stage.inputs.notices.append(f"Tyres at {kpa:.0f} kPa, cold")
+
+        self.physics.submit(inflate)
+
+    def _begin(self, sim: Simulation, seconds: float) -> None:
+        self.world, self.sample = sim.world, sim.sample
+        self.rain_mm_h = round(float(self.sample["rain_mm_h"]), 2)
+        self._stage.show(sim.setup, sim.world, lambda x, y: None)
+        self._stage.inputs.restart()
+        self.physics = Physics(sim, self._stage.inputs, seconds)
+
+    def _apply(self, event: events.Event) -> None:
+        self.physics.submit(partial(Simulation.apply, event=event))
+
+    def _jump(self, event: events.Event) -> None:
+        self._apply(event)
+        self._stage.inputs.restart()
+
+    def _watch(self) -> None:
+        fitted, messages = self.garage.fitted, self._stage.messages
+        self._watcher = Watcher(fitted.files)
+        messages.withdraw("reload")
+        if (masses := (fitted.car.body.mass, suitable_mass(fitted.tyres))) != self._suited:
+            self._suited = masses
+            messages.withdraw("suits")
+            if warning := load_warning(fitted.car, fitted.tyres):
+                messages.say(warning, "suits")
+
+    def _reload(self) -> None:
+        try:
+            self.garage.reload()
+        except InputError as error:
+            self._stage.messages.say(str(error), "reload", bad=True, seconds=math.inf)
+        else:
+            self.refit()
+            self._stage.messages.say("Reloaded the car and its tyres", "reload")
+
+    def _report(self, problems: list[str]) -> None:
+        for problem in problems:
+            self._stage.messages.say(problem, bad=True)

@@ -1,0 +1,27 @@
+"""How the game was asked to start. None leaves a thing as the player last had it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Quality = Literal["low", "medium", "high"]
+
+
+@dataclass(frozen=True)
+class Launch:
+    car: str | None = None
+    tyres: str | None = None
+    compound: int | str | None = None
+    pressure_kpa: float | None = None
+    track: str | None = None
+    place: str | None = None
+    rain_mm_h: float | None = None
+    autopilot: bool = False
+    record: Path | None = None
+    quality: Quality | None = None
+    size: tuple[int, int] | None = None
+    most_fps: float | None = None
+    offscreen: bool = False
+    seconds: float | None = None
+    frames: int | None = None  # each 1/60 s, as fast as they can be drawn
+    screenshot: Path | None = None

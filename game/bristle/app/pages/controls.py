@@ -1,0 +1,85 @@
+"""How the car is driven, and by which keys."""
+
+from functools import partial
+
+from bristle.app.drive import Drive
+from bristle.app.pages.common import PERCENT, SHARE, SettingRows
+from bristle.app.pages.devices import devices_page
+from bristle.app.stage import Stage
+from bristle.controls.actions import ACTIONS
+from bristle.ui.rows import Button, Heading, Page, Row, Slider
+
+_GEARBOXES = {"automatic": "Automatic", "sequential": "Sequential", "h": "H-shifter"}
+
+
+def controls_page(stage: Stage, drive: Drive) -> Page:
+    setting = SettingRows(stage.settings)
+
+    def set_gain(gain: float) -> None:
+        stage.settings.set(("force", "car_gain", drive.garage.fitted.car.name), gain)
+
+    def rows() -> list[Row]:
+        return [
+            Button("Keys", partial(_keys_page, stage), "›"),
+            Button("Wheels and pads", partial(devices_page, stage), "›"),
+            Heading("Driving"),
+            setting.choice("Gearbox", "driving.gearbox", _GEARBOXES),
+            setting.toggle("Automatic clutch", "driving.auto_clutch", "Without it, the engine can stall."),
+            setting.slider(
+                "Steering aid",
+                "driving.steering_aid",
+                SHARE,
+                PERCENT,
+                "For keys and pads: it keeps the front tyres at their best angle and helps to catch a slide.",
+            ),
+            Heading("Force feedback"),
+            Slider(
+                "Gain",
+                stage.inputs.gain,
+                (0, 2, 0.05),
+                set_gain,
+                PERCENT,
+                about="For this car. Lower it if the clipping light is often on.",
+            ),
+            setting.slider(
+                "Minimum force", "force.minimum", (0, 0.2, 0.01), PERCENT, "Crosses a geared wheel's slack."
+            ),
+            setting.slider("Smoothing", "force.smoothing_ms", (0, 50, 2), "{:.0f} ms"),
+            setting.slider("Damping", "force.damping", SHARE, PERCENT),
+            setting.choice("Updates", "force.rate_hz", {rate: f"{rate} a second" for rate in (60, 120, 240)}),
+            setting.toggle("Soft lock", "force.soft_lock", "Pushes back where the car's own steering ends."),
+            setting.slider("Pad rumble", "force.rumble", SHARE, PERCENT),
+        ]
+
+    return Page("Controls", rows)
+
+
+def _keys_page(stage: Stage) -> Page:
+    keyboard, waiting = stage.inputs.keyboard, None
+
+    def wait_for(action: str | None) -> None:
+        nonlocal waiting
+        waiting = action
+        keyboard.capture(partial(bind, action) if action else None)
+
+    def bind(action: str, key: str) -> None:
+        wait_for(None)
+        if key != "escape" or action == "pause":
+            keyboard.bind(action, key)
+
+    def rows() -> list[Row]:
+        return [
+            *(
+                Button(
+                    action.label,
+                    partial(wait_for, name),
+                    "Press a key, or Esc" if name == waiting else keyboard.label(name) or "–",
+                    name == waiting,
+                    about="A key is taken from whatever had it before.",
+                )
+                for name, action in ACTIONS.items()
+            ),
+            Button("Restore the usual keys", keyboard.restore_defaults),
+        ]
+
+    return Page("Keys", rows, live=True, closed=partial(wait_for, None))

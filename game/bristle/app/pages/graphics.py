@@ -1,0 +1,73 @@
+"""The picture, the instruments and the cockpit; and the sound."""
+
+from bristle.app.cameras import FIXED_CAMERAS
+from bristle.app.pages.common import PERCENT, SHARE, SettingRows
+from bristle.app.stage import Stage
+from bristle.ui.rows import Choice, Heading, Page, Row, Slider, Toggle
+
+_QUALITIES = {"auto": "Automatic", "low": "Low", "medium": "Medium", "high": "High"}
+_SEAT = (-0.3, 0.3, 0.01)
+
+
+def graphics_page(stage: Stage) -> Page:
+    settings, setting = stage.settings, SettingRows(stage.settings)
+
+    def choose_quality(quality: str) -> None:
+        stage.quality = None
+        settings.set("display.quality", quality)
+
+    def choose_scale(scale: float) -> None:
+        choose_quality(stage.graphics.quality)
+        settings.set("display.scale", scale)
+
+    def rows() -> list[Row]:
+        return [
+            Heading("Picture"),
+            Choice(
+                "Quality",
+                stage.quality or settings.value.display.quality,
+                _QUALITIES,
+                choose_quality,
+                about="Automatic chooses the quality and the resolution that hold 30 frames a second. "
+                f"Now: {stage.graphics.quality}.",
+            ),
+            Slider(
+                "Resolution",
+                stage.graphics.scale,
+                (0.4, 1, 0.05),
+                choose_scale,
+                PERCENT,
+                about="Of the scene. Instruments and menus stay sharp.",
+            ),
+            Toggle("Full screen", stage.screen.fullscreen, stage.set_fullscreen),
+            Heading("Instruments"),
+            setting.choice("Speed in", "display.units", {"km/h": "km/h", "mph": "mph"}),
+            setting.toggle("Dial, map and times", "display.hud"),
+            setting.toggle("Tyre view", "display.tyre_view", "Each tyre's patch, force, heat and pressure."),
+            setting.toggle("Ghost of the best lap", "display.ghost"),
+            Heading("Camera"),
+            setting.choice("Camera", "camera.name", {name: name.capitalize() for name in FIXED_CAMERAS}),
+            setting.slider(
+                "Field of view",
+                "camera.fov_deg",
+                (20, 100, 1),
+                "{:.0f}°",
+                "In the cockpit, from top to bottom.",
+            ),
+            setting.slider("Seat forward", "camera.seat_forward", _SEAT, "{:+.2f} m"),
+            setting.slider("Seat up", "camera.seat_up", _SEAT, "{:+.2f} m"),
+            setting.toggle("Steering wheel", "camera.steering_wheel", "Hide it if you hold a real one."),
+        ]
+
+    return Page("Graphics", rows)
+
+
+def sound_page(stage: Stage) -> Page:
+    setting = SettingRows(stage.settings)
+    return Page(
+        "Sound",
+        lambda: [
+            setting.slider("Volume", "sound.volume", SHARE, PERCENT),
+            setting.toggle("Mute", "sound.mute"),
+        ],
+    )

@@ -1,0 +1,49 @@
+"""The track, and where on it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bristle.app.drive import Drive
+from bristle.app.garage import choices_of
+from bristle.app.stage import Stage
+from bristle.definitions.track import Place
+from bristle.ui.canvas import Canvas, Rect
+from bristle.ui.rows import Button, Heading, Page, Row
+
+
+def place_page(stage: Stage, drive: Drive, resume: Callable[[], None]) -> Page:
+    def go(place: Place) -> None:
+        drive.go_to(place)
+        resume()
+
+    def place_row(place: Place) -> Button:
+        course = next((each for each in drive.world.courses if each.route.name == place.route), None)
+        if not course:
+            return Button(place.name, partial(go, place))
+        kind = "lap" if course.ribbon.road.closed else "stage"
+        suits = f" It suits the {course.route.car}." if course.route.car else ""
+        length = f"{course.length / 1000:.1f} km {kind}"
+        return Button(place.name, partial(go, place), length, about=f"Timed from the line just ahead.{suits}")
+
+    def rows() -> list[Row]:
+        return [
+            Heading(drive.world.track.name),
+            *map(place_row, drive.places),
+            Heading("Tracks"),
+            *(
+                Button(name, partial(drive.change_track, source), chosen=source == drive.track_source)
+                for source, name in choices_of("track", drive.track_source).items()
+            ),
+        ]
+
+    def aside(canvas: Canvas, rect: Rect, row: Row | None) -> None:
+        if stage.hud.map:
+            chosen = next((place for place in drive.places if row and place.name == row.label), None)
+            pointed = stage.hud.map.place_at(rect, *stage.pointer) if stage.pointer else None
+            stage.hud.map.draw_whole(rect, drive.sample, pointed or chosen)
+
+    def click(rect: Rect, x: float, y: float) -> None:
+        if stage.hud.map and (place := stage.hud.map.place_at(rect, x, y)):
+            go(place)
+
+    return Page("Place", rows, aside, click)

@@ -1,0 +1,123 @@
+"""Steps the simulation by the clock, on a thread of its own. Jobs go in by a queue and frames come out."""
+
+import math
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
+
+import numpy as np
+
+from bristle.app.blend import blend
+from bristle.controls.inputs import Inputs
+from bristle.core.library import STEP_RATE
+from bristle.core.simulation import Ruts
+from bristle.definitions.base import InputError
+from bristle.definitions.setup import Setup
+from bristle.sim.simulation import Simulation
+
+_MOST_BACKLOG = 24  # steps: after a longer stall, or a sleep, the drive goes on from where it was
+_LAG = 2.0  # steps that the picture runs behind, so that a late wake still finds two to lie between
+_KEPT = 4
+_RUTS_EVERY = 24
+_IDLE_WAKE = 0.02  # s
+
+Job = Callable[[Simulation], object]
+
+
+class Frame(NamedTuple):
+    samples: tuple[np.void, ...]  # the last few steps
+    due: float  # the clock's time at the last of them
+    setup: Setup
+
+    def sample_at(self, now: float) -> np.void:
+        last = len(self.samples) - 1
+        position = last + (now - self.due) * STEP_RATE - _LAG
+        if not 0 < position < last:
+            return self.samples[0 if position <= 0 else last]
+        return blend(self.samples[int(position)], self.samples[int(position) + 1], position % 1)
+
+
+class Physics:
+    """Only `_tick` touches the simulation. It stops after `seconds`, paused or not."""
+
+    def __init__(self, sim: Simulation, inputs: Inputs, seconds: float = math.inf) -> None:
+        self.paused = False
+        self.autopilot = False
+        self.frame = Frame((sim.sample,), -math.inf, sim.setup)
+        self.ruts: Ruts | None = None
+        self.refusals: SimpleQueue[str] = SimpleQueue()
+        self._steps_left = seconds if math.isinf(seconds) else round(seconds * STEP_RATE)
+        self._sim, self._inputs = sim, inputs
+        self._origin: float | None = None
+        self._counted, self._ruts_counted = 0, -_RUTS_EVERY
+        self._jobs: SimpleQueue[Job] = SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="physics", daemon=True)
+        self._stopping = False
+        self._failure: Exception | None = None
+
+    @property
+    def seconds_left(self) -> float:
+        return self._steps_left / STEP_RATE
+
+    def keep_up(self, now: float, elapsed: float, threaded: bool) -> None:
+        """Call each frame. With no thread, the steps are made here, on whatever clock `now` follows."""
+        if self._failure:
+            raise self._failure
+        if not threaded:
+            self._origin = now - elapsed if self._origin is None else self._origin
+            self._tick(now, self._origin)
+        elif not self._thread.ident:
+            sys.setswitchinterval(0.0005)  # or a busy frame would keep the wheel waiting for 5 ms at a time
+            self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping = True
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def submit(self, job: Job) -> None:
+        """Runs it between two steps. If it meets bad input, the message goes to `refusals`."""
+        self._jobs.put(job)
+
+    def _tick(self, now: float, origin: float) -> None:
+        samples = self.frame.samples
+        if self._run_jobs():
+            samples = (self._sim.sample,)  # nothing is drawn between here and where the car was
+        reached = math.floor((now - origin) * STEP_RATE + 1e-6)
+        steps = int(min(reached - self._counted, _MOST_BACKLOG, self._steps_left))
+        self._counted = reached
+        if steps > 0:
+            self._steps_left -= steps
+            if not self.paused:
+                driven = self._sim.drive(steps, None if self.autopilot else self._inputs.poll())
+                self._inputs.feel(driven)
+                samples = (*samples, *driven[-_KEPT:])[-_KEPT:]
+        if abs(reached - self._ruts_counted) >= _RUTS_EVERY:
+            self._ruts_counted = reached
+            self.ruts = self._sim.ruts(float(samples[-1]["x"]), float(samples[-1]["y"]))
+        due = -math.inf if self.paused else origin + reached / STEP_RATE
+        self.frame = Frame(samples, due, self._sim.setup)
+
+    def _run_jobs(self) -> bool:
+        any_run = not self._jobs.empty()
+        with suppress(Empty):
+            while any_run:
+                try:
+                    self._jobs.get_nowait()(self._sim)
+                except InputError as error:
+                    self.refusals.put(str(error))
+        return any_run
+
+    def _run(self) -> None:
+        origin = time.perf_counter()
+        try:
+            while not self._stopping:
+                self._tick(time.perf_counter(), origin)
+                until_next = origin + (self._counted + 1) / STEP_RATE - time.perf_counter()
+                time.sleep(_IDLE_WAKE if self.paused else min(max(until_next, 0), 1 / STEP_RATE))
+        except Exception as error:
+            self._failure = error

@@ -1,0 +1,89 @@
+"""The window from frame to frame: its events, its mouse, its size, and the pace of drawing."""
+
+import time
+from collections import deque
+
+import panda3d.core as p3d
+
+from bristle.app.launch import Launch
+from bristle.scene.window import open_window
+
+_USUAL_SIZE = (1280, 720)
+_MOST_FPS, _OFFSCREEN_FPS, _MINIMISED_FPS = 500, 60, 10  # for where vsync does not set the pace
+
+
+class Screen:
+    def __init__(self, launch: Launch) -> None:
+        self.window = open_window(launch.size or _USUAL_SIZE, launch.offscreen)
+        self.closing = False
+        self.minimised = False
+        self.clicks: deque[str] = deque(maxlen=64)  # Panda3D's names for what the mouse has done
+        self._onscreen = not launch.offscreen
+        self._fps = launch.most_fps or (_MOST_FPS if self._onscreen else _OFFSCREEN_FPS)
+        self._windowed_size = launch.size or _USUAL_SIZE
+        self._fullscreen = self._pointer_hidden = False
+        self._next_frame = 0.0
+        self.window.userExit = self.request_close  # the close button; ShowBase would end the process
+        for click in ("mouse1", "mouse1-up", "mouse3", "wheel_up", "wheel_down"):
+            self.window.accept(click, self.clicks.append, [click])
+        zoom = self.window.pipe.get_display_height() // 720 * 0.5  # half the height of a dense display
+        if self._onscreen and not launch.size and zoom > 1:
+            self._windowed_size = (int(_USUAL_SIZE[0] * zoom), int(_USUAL_SIZE[1] * zoom))
+            self._request(size=self._windowed_size)
+
+    @property
+    def renderer(self) -> str:
+        return str(self.window.win.get_gsg().driver_renderer)
+
+    @property
+    def fullscreen(self) -> bool:
+        return self._fullscreen
+
+    def request_close(self) -> None:
+        self.closing = True
+
+    def set_fullscreen(self, fullscreen: bool) -> None:
+        """At the desktop's own resolution, so that no monitor changes its mode."""
+        if self._onscreen and fullscreen != self._fullscreen:
+            self._fullscreen, pipe = fullscreen, self.window.pipe
+            if fullscreen:
+                self._windowed_size = tuple(self.window.win.size)
+            size = (
+                (pipe.get_display_width(), pipe.get_display_height()) if fullscreen else self._windowed_size
+            )
+            self._request(fullscreen=fullscreen, size=size)
+
+    def hide_pointer(self, hidden: bool) -> None:
+        if self._onscreen and hidden != self._pointer_hidden:
+            self._pointer_hidden = hidden
+            self._request(cursor_hidden=hidden)
+
+    def pointer(self) -> tuple[float, float] | None:
+        """In pixels from the top left, while it is over the window."""
+        pointer = self.window.win.get_pointer(0) if self._onscreen else None
+        return (pointer.x, pointer.y) if pointer and pointer.in_window else None
+
+    def take_events(self) -> None:
+        if self._onscreen:
+            self.window.dgTrav.traverse(self.window.dataRootNode)
+            self.minimised = self.window.win.get_properties().minimized
+        self.window.eventMgr.doEvents()
+
+    def draw(self) -> None:
+        """All that ShowBase's own tasks would do for us, at a fraction of their cost."""
+        self.window.graphicsEngine.render_frame()
+        p3d.TransformState.garbage_collect()
+        p3d.RenderState.garbage_collect()
+
+    def wait_for_next_frame(self) -> None:
+        now = time.perf_counter()
+        if self._next_frame > now:
+            time.sleep(self._next_frame - now)
+        fps = min(self._fps, _MINIMISED_FPS) if self.minimised else self._fps
+        self._next_frame = max(self._next_frame, now) + 1 / fps
+
+    def close(self) -> None:
+        self.window.destroy()
+
+    def _request(self, **properties: object) -> None:
+        self.window.win.request_properties(p3d.WindowProperties(**properties))

@@ -1,0 +1,46 @@
+"""A question in the middle of the screen, with its answers."""
+
+from collections.abc import Sequence
+
+from bristle.ui.canvas import CENTRE, Canvas, Rect
+from bristle.ui.theme import ACCENT, BODY, FAINT, INK, LABEL, LARGE, NIGHT, faded
+from bristle.ui.widgets import key_hints, panel, paragraph
+
+_WIDTH, _HEIGHT, _PADDING = 760.0, 360.0, 32.0
+_MOST_ACROSS = 7
+_HINTS = ((("←", "→"), "Choose"), (("Enter",), "Go on"), (("Esc",), "Cancel"))
+
+
+def draw_question(canvas: Canvas, title: str, prompt: str, choices: Sequence[str], selected: int) -> None:
+    inside = _inside(canvas)
+    canvas.box((-1, -1, canvas.width + 2, canvas.height + 2), faded(NIGHT, 0.6))
+    panel(canvas, Rect(inside.x - _PADDING, inside.y - _PADDING, _WIDTH, _HEIGHT), faded(NIGHT, 0.96))
+    canvas.text(title.upper(), inside.x, inside.y + 4, LABEL, ACCENT)
+    paragraph(canvas, prompt, Rect(inside.x, inside.y + 24, inside.width, 125), LARGE, INK)
+    for number, (choice, rect) in enumerate(zip(choices, _answer_rects(canvas, len(choices)), strict=True)):
+        canvas.box(rect, ACCENT if number == selected else FAINT, 8)
+        colour = NIGHT if number == selected else INK
+        canvas.text(
+            choice, rect.x + rect.width / 2, rect.y + rect.height / 2, BODY, colour, CENTRE, rect.width
+        )
+    key_hints(canvas, _HINTS[0 if choices else 1 :], inside.x, inside.y + inside.height - 8)
+
+
+def answer_at(canvas: Canvas, count: int, x: float, y: float) -> int | None:
+    return next(
+        (number for number, rect in enumerate(_answer_rects(canvas, count)) if rect.holds(x, y)), None
+    )
+
+
+def _inside(canvas: Canvas) -> Rect:
+    width, height = _WIDTH - 2 * _PADDING, _HEIGHT - 2 * _PADDING
+    return Rect((canvas.width - width) / 2, (canvas.height - height) / 2, width, height)
+
+
+def _answer_rects(canvas: Canvas, count: int) -> list[Rect]:
+    inside, across = _inside(canvas), min(max(count, 2), _MOST_ACROSS)
+    step = (inside.width + 8) / across
+    return [
+        Rect(inside.x + n % across * step, inside.y + 160 + n // across * 48, step - 8, 40)
+        for n in range(count)
+    ]

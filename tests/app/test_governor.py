@@ -1,0 +1,40 @@
+from bristle.app.governor import RUNGS, Governor
+
+
+def play(governor, cost, seconds):
+    """Returns each frame's graphics and time, on a machine with vsync at 60."""
+    frames, played = [], 0
+    while played < seconds:
+        frames.append((governor.graphics, max(cost(governor.graphics), 1 / 60)))
+        governor.count(frames[-1][1])
+        played += frames[-1][1]
+    return frames
+
+
+def machine(high):
+    return (
+        lambda graphics: high * {"high": 1, "medium": 0.5, "low": 0.2}[graphics.quality] * graphics.scale**2
+    )
+
+
+def test_a_quick_machine_stays_at_the_top_through_a_hitch():
+    governor = Governor("a card")
+    governor.count(3.0)
+    assert {graphics for graphics, _ in play(governor, machine(0.004), 60)} == {RUNGS[0]}
+
+
+def test_a_slow_machine_reaches_30_frames_a_second_within_seconds():
+    governor = Governor("a card")
+    play(governor, machine(0.4), 8)
+    assert max(seconds for _, seconds in play(governor, machine(0.4), 60)) <= 1 / 30
+
+
+def test_it_climbs_again_once_the_machine_is_free():
+    governor = Governor("a card")
+    play(governor, machine(0.4), 8)
+    assert play(governor, machine(0.004), 600)[-1][0] == RUNGS[0]
+
+
+def test_it_does_not_hunt_between_two_rungs():
+    frames = play(Governor("a card"), lambda graphics: 0.04 if graphics.quality == "high" else 0.01, 1800)
+    assert sum(seconds for _, seconds in frames if seconds > 1 / 30) < 10
