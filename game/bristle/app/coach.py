@@ -49,17 +49,17 @@ class Coach:
             stage.settings.set("display.keys_learnt", True)
         foot = canvas.height - MARGIN
         if self.all_shown:
-            self._keep(
-                "all", lambda: draw_key_card(canvas, "Keys", self._hints(_ALL), 3, canvas.height / 2 + 190)
-            )
+            self._keep("all", lambda: draw_key_card(canvas, "Keys", self._hints(_ALL), 3))
         elif stage.cameras.free:
             self._keep("fly", lambda: draw_key_strip(canvas, self._hints(_FLYING), foot - 19))
         elif not (driving and display.hud):
             return
         elif self._stuck > _STUCK_AFTER:
             self._keep("stuck", lambda: draw_key_strip(canvas, self._hints(_STUCK), foot - 50))
-        elif not display.keys_learnt:
-            self._keep("first", lambda: draw_key_card(canvas, "Drive", self._hints(_FIRST), 2, foot))
+        elif not (display.keys_learnt or display.tyre_view):
+            self._keep(
+                "first", lambda: draw_key_card(canvas, "How to drive", self._hints(_FIRST), 1, (MARGIN, 134))
+            )
         elif self._driven < _REMINDED_FOR:
             self._keep("usual", lambda: draw_key_strip(canvas, self._hints(_USUAL), foot - 19))
 

@@ -25,14 +25,13 @@ from bristle.scene.options import Graphics
 from bristle.scene.scene import Scene
 from bristle.scene.window import pixels, save_screenshot
 from bristle.sound.player import Sound
-from bristle.ui.canvas import CENTRE, Canvas
+from bristle.ui.canvas import CENTRE, Canvas, Rect
 from bristle.ui.hud import Hud
 from bristle.ui.notices import Messages
 from bristle.ui.theme import INK, NIGHT, TITLE
 
 FIXED_FRAME = 1 / 60  # s
 _LONGEST_FRAME = 0.25  # s: a longer one was a load or a sleep
-_MESSAGE_ROOM = 660.0
 
 
 class Stage:
@@ -43,7 +42,7 @@ class Stage:
         self.canvas = Canvas(screen.window)
         self.messages = Messages(self.canvas)
         self.cameras = Cameras(settings, inputs)
-        self.message_span: tuple[float, float] | None = None  # middle and width, where not across the top
+        self.message_span: Rect | None = None  # where not across the top
         self.quality = launch.quality  # until the player chooses one
         self.pointer: tuple[float, float] | None = None  # in layout units
         self.clicks: list[str] = []  # this frame's
@@ -112,7 +111,7 @@ class Stage:
         self._take_events()
         self.canvas.begin()
         going_on = frame(elapsed)
-        self.messages.draw(elapsed, *self.message_span or (self.canvas.width / 2, _MESSAGE_ROOM))
+        self.messages.draw(elapsed, self.message_span)
         self.canvas.finish()
         self.screen.draw()
         if self._wants_screenshot:

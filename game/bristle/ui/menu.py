@@ -1,7 +1,7 @@
 """The pause menu: a column of sections, the rows of the open page, and a picture beside them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from bristle.ui.canvas import Canvas, Rect
@@ -20,13 +20,16 @@ _HINTS = ((("↑", "↓"), "Choose"), (("←", "→"), "Change"), (("Enter",), "
 @dataclass
 class _Open:
     page: Page
-    rows: Sequence[Row] = field(default_factory=list)
-    focus: int = 0
+    rows: Sequence[Row]
+    focus: int
     first: int = 0  # the row at the top
 
     def rebuild(self) -> None:
         self.rows = self.page.rows()
         self.focus = min(self.focus, max(len(self.rows) - 1, 0))
+        self.leave_heading()
+
+    def leave_heading(self) -> None:
         if isinstance(self.row, Heading):
             self.step(1)
 
@@ -56,10 +59,10 @@ class Menu:
         return _SECTIONS_WIDTH + (_PAGE_WIDTH if self._pages else 0)
 
     @property
-    def free_span(self) -> tuple[float, float]:
-        """The middle and the width of the room beside the rows."""
+    def free_span(self) -> Rect:
+        """The room beside the rows, under a page's card."""
         rect = self._aside_rect()
-        return rect.x + rect.width / 2, rect.width
+        return rect._replace(y=rect.y + 210)
 
     def open_section(self, title: str) -> None:
         self._show([_title(section) for section in self._sections].index(title))
@@ -174,8 +177,11 @@ class Menu:
 
     def _after(self, opened: Page | None) -> None:
         if opened:
-            self._pages.append(_Open(opened))
-        if self._pages:
+            rows = opened.rows()
+            chosen = [isinstance(row, Button) and row.chosen for row in rows]
+            self._pages.append(_Open(opened, rows, chosen.index(True) if any(chosen) else 0))
+            self._pages[-1].leave_heading()
+        elif self._pages:
             self._pages[-1].rebuild()
 
     def _back(self) -> None:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bristle.ui.canvas import CENTRE, Canvas, Rect
+from bristle.ui.canvas import Canvas, Rect
 from bristle.ui.glyphs import text_width
 from bristle.ui.theme import ACCENT, BAD, BODY, GLASS, INK, LABEL, NIGHT, SMALL, faded
-from bristle.ui.widgets import MARGIN, Hint, hints_width, key_hints, keycap, panel, paragraph, wrap
+from bristle.ui.widgets import MARGIN, Hint, hints_width, key_hints, key_width, keycap, panel, paragraph, wrap
 
 _MOST_SHOWN, _MOST_LINES = 4, 6
+_ROOM = 660.0  # between the times and the steering torque
+_COLUMN, _LINE = 236.0, 29.0
 _FADE = 0.3  # s
 
 
@@ -38,14 +40,15 @@ class Messages:
     def texts(self) -> list[str]:
         return [message.text for message in self._by_topic.values()]
 
-    def draw(self, elapsed: float, middle: float, room: float) -> None:
+    def draw(self, elapsed: float, space: Rect | None) -> None:
+        """Down from the top of `space`, or else of the screen."""
         self._now += elapsed
         self._by_topic = {topic: each for topic, each in self._by_topic.items() if each.until > self._now}
-        y = MARGIN
+        left, y, room, _ = space or Rect((self._canvas.width - _ROOM) / 2, MARGIN, _ROOM, 0)
         for text, until, bad in self._by_topic.values():
             shown, lines = min((until - self._now) / _FADE, 1.0), wrap(text, BODY, room - 40)[:_MOST_LINES]
             width = max(text_width(line, BODY) for line in lines) + 40
-            rect = Rect(middle - width / 2, y, width, len(lines) * BODY.size * 1.35 + 16)
+            rect = Rect(left + (room - width) / 2, y, width, len(lines) * BODY.size * 1.35 + 16)
             panel(self._canvas, rect, faded(NIGHT, 0.88 * shown))
             self._canvas.box(
                 (rect.x + 9, y + 11, 3, rect.height - 22), faded(BAD if bad else ACCENT, shown), 2
@@ -61,16 +64,18 @@ def draw_key_strip(canvas: Canvas, hints: Sequence[Hint], y: float) -> None:
     key_hints(canvas, hints, (canvas.width - width) / 2, y)
 
 
-def draw_key_card(canvas: Canvas, title: str, hints: Sequence[Hint], columns: int, bottom: float) -> None:
-    rows, column_width = -(-len(hints) // columns), 228
-    width, height = columns * column_width + 28, rows * 29 + 56
-    rect = Rect((canvas.width - width) / 2, bottom - height, width, height)
+def draw_key_card(
+    canvas: Canvas, title: str, hints: Sequence[Hint], columns: int, corner: tuple[float, float] | None = None
+) -> None:
+    """In the middle of the screen, unless given its top left corner."""
+    rows = -(-len(hints) // columns)
+    width, height = columns * _COLUMN + 36, rows * _LINE + 56
+    rect = Rect(*corner or ((canvas.width - width) / 2, (canvas.height - height) / 2), width, height)
     panel(canvas, rect, faded(GLASS, 1.2))
-    canvas.text(title.upper(), canvas.width / 2, rect.y + 23, LABEL, ACCENT, CENTRE)
+    canvas.text(title.upper(), rect.x + 18, rect.y + 23, LABEL, ACCENT)
     for number, (keys, what) in enumerate(hints):
-        left, y = rect.x + 20 + number // rows * column_width, rect.y + 56 + number % rows * 29
-        x = left
+        left, y = rect.x + 18 + number // rows * _COLUMN, rect.y + 56 + number % rows * _LINE
+        x = left + max(80 - sum(key_width(key) + 3 for key in keys), 0)
         for key in keys:
             x = keycap(canvas, key, x, y)
-        x = max(x + 4, left + 56)
-        canvas.text(what, x, y, SMALL, INK, room=left + column_width - x - 6)
+        canvas.text(what, x + 7, y, SMALL, INK, room=left + _COLUMN - x)

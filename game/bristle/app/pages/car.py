@@ -1,15 +1,18 @@
 """Which car."""
 
 import math
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bristle.app.drive import Drive
 from bristle.app.garage import choices_of
 from bristle.app.pages.common import card, draw_facts
 from bristle.definitions import folders
 from bristle.definitions.car import Car
+from bristle.formats.cars import load_car
+from bristle.formats.source import find
 from bristle.ui.canvas import RIGHT, Canvas, Rect
 from bristle.ui.rows import Button, Page, Row
 from bristle.ui.theme import ACCENT, COOL, DIM, FAINT, LABEL
@@ -20,7 +23,9 @@ def car_page(drive: Drive) -> Page:
         about = f"Cars of your own appear here when you put them in {folders.home() / 'cars'}"
         now = drive.garage.car_source
         return [
-            Button(name, partial(drive.change_car, source), chosen=source == now, about=about)
+            Button(
+                name, partial(drive.change_car, source), _summary(source), chosen=source == now, about=about
+            )
             for source, name in choices_of("car", now).items()
         ]
 
@@ -31,23 +36,41 @@ def car_page(drive: Drive) -> Page:
     return Page("Car", rows, aside)
 
 
+@cache
+def _summary(source: str) -> str:
+    """Only of built-in cars: a user may have hundreds, and some that do not load."""
+    if not find("car", source).is_relative_to(folders.ASSETS):
+        return ""
+    car, _ = load_car(source)
+    return f"{_curves(car)[1].max() / 1000:.0f} kW  ·  {car.body.mass:.0f} kg  ·  {_driven(car).lower()}"
+
+
+def _curves(car: Car) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Torque and power, from idle to the limit."""
+    rpm, points = np.linspace(car.engine.idle_rpm, car.engine.limit_rpm, 120), np.array(car.engine.torque)
+    torque = np.interp(rpm, points[:, 0], points[:, 1])
+    return torque, torque * rpm * math.tau / 60
+
+
+def _driven(car: Car) -> str:
+    return {0.0: "Rear wheels", 1.0: "Front wheels"}.get(car.transmission.front_share, "Four wheels")
+
+
 def _draw_car(canvas: Canvas, rect: Rect, car: Car) -> None:
-    rpm = np.linspace(car.engine.idle_rpm, car.engine.limit_rpm, 40)
-    curve = np.array(car.engine.torque)
-    torque = np.interp(rpm, curve[:, 0], curve[:, 1])
-    power = torque * rpm * math.tau / 60
-    share = car.transmission.front_share
+    torque, power = _curves(car)
     facts = [
         ("Power", f"{power.max() / 1000:.0f} kW"),
         ("Torque", f"{torque.max():.0f} N·m"),
         ("Mass", f"{car.body.mass:.0f} kg"),
-        ("Drive", "Rear" if share == 0 else "Front" if share == 1 else "All four"),
+        ("Drive", _driven(car)),
         ("Gears", str(len(car.transmission.gears))),
     ]
     draw_facts(canvas, rect._replace(width=180), facts)
     left, right, foot = rect.x + 215, rect.x + rect.width, rect.y + rect.height - 22
     canvas.line(left, foot, right, foot, 1, FAINT)
     for curve, colour, name, x in ((torque, COOL, "TORQUE", left), (power, ACCENT, "POWER", left + 66)):
-        canvas.curve(np.linspace(left, right, len(rpm)), foot - 100 * curve / max(curve.max(), 1), 2, colour)
+        canvas.curve(
+            np.linspace(left, right, len(curve)), foot - 100 * curve / max(curve.max(), 1), 2, colour
+        )
         canvas.text(name, x, foot + 14, LABEL, colour)
     canvas.text(f"{car.engine.limit_rpm:.0f} RPM", right, foot + 14, LABEL, DIM, RIGHT)

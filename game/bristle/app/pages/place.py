@@ -6,6 +6,7 @@ from functools import partial
 from bristle.app.drive import Drive
 from bristle.app.garage import choices_of
 from bristle.app.stage import Stage
+from bristle.definitions import folders
 from bristle.definitions.track import Place
 from bristle.ui.canvas import Canvas, Rect
 from bristle.ui.rows import Button, Heading, Page, Row
@@ -25,15 +26,20 @@ def place_page(stage: Stage, drive: Drive, resume: Callable[[], None]) -> Page:
         length = f"{course.length / 1000:.1f} km {kind}"
         return Button(place.name, partial(go, place), length, about=f"Timed from the line just ahead.{suits}")
 
+    def tracks() -> list[Row]:
+        about = f"Tracks of your own appear here when you put them in {folders.home() / 'tracks'}"
+        return [
+            Button(
+                name, partial(drive.change_track, source), chosen=source == drive.track_source, about=about
+            )
+            for source, name in choices_of("track", drive.track_source).items()
+        ]
+
     def rows() -> list[Row]:
         return [
-            Heading(drive.world.track.name),
+            Button("Track", lambda: Page("Track", tracks, aside, click), f"{drive.world.track.name}  ›"),
+            Heading("Go to"),
             *map(place_row, drive.places),
-            Heading("Tracks"),
-            *(
-                Button(name, partial(drive.change_track, source), chosen=source == drive.track_source)
-                for source, name in choices_of("track", drive.track_source).items()
-            ),
         ]
 
     def aside(canvas: Canvas, rect: Rect, row: Row | None) -> None:
