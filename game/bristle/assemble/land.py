@@ -107,17 +107,19 @@ def _bed(grid: Grid, stations: Stations, nodes: Ints, station: Ints) -> tuple[Fl
     height = (
         rows["position"][:, 2] + along * forward[:, 2] / run + np.clip(across, -limit, limit) * cross_slope
     )
-    # The spline cuts across a dip or a crest, so its nodes must overshoot.
+    # The spline cuts across a dip, a crest or a banked bend, so its nodes must overshoot.
     grades = stations.rows["forward"][:, 2].astype(float)
     bend = np.clip(np.gradient(grades, spacing)[station] / (run * run * run * run), -0.1, 0.1)
+    bend -= cross_slope * rows["bend"] * (2 / (spacing * spacing))
     height -= bend * (grid.cell * grid.cell / 6)
-    # A bridge leaves the land behind, and an open end comes down to meet it.
+    # A bridge leaves the land behind, and it rises to meet an open end or a narrowed verge.
     overrun = np.maximum(abs(along) - grid.cell, 0)
     heading_for = np.clip(station + np.rint(along / spacing).astype(int), 0, len(grades) - 1)
     height -= 0.25 * overrun * stations.on_deck[heading_for]
     from_end = np.minimum(station, len(grades) - 1 - station) * spacing + 1e3 * road.closed
-    depth = bed_depth(road) + road.crown * (edge + road.verge / 2 - 1)
-    height -= 0.02 + road.crown * edge + (depth - 0.02 - road.crown * edge) * smoothstep(from_end / 12)
+    full_verge = np.square(rows["verge"] / road.verge) if road.verge else 1
+    least, usual = 0.02 + road.crown * edge, bed_depth(road) + road.crown * (edge + road.verge / 2 - 1)
+    height -= least + (usual - least) * smoothstep(from_end / 12) * full_verge
     past = np.maximum(abs(across) - shoulder, 0)
     return height, np.where(
         past + overrun > 0, np.sqrt(past * past + overrun * overrun), abs(across) - shoulder

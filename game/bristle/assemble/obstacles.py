@@ -1,6 +1,7 @@
 """Stands a track's trees, props, walls and rails on its ground, and gives each its solids."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import get_args
 
 import msgspec
@@ -17,7 +18,7 @@ from bristle.definitions.track import MAX_SCATTERED, SPOT, Land, Prop, Side, Wil
 
 GIRTH = {"pine": 0.018, "broadleaf": 0.028, "rock": 0.8}  # radius against height
 PANEL = 4.0  # m
-MAX_PANELS = 50_000
+MAX_BARRIERS, MAX_PANELS = 2000, 50_000
 RAIL_HEIGHT, RAIL_THICKNESS, RAIL_OFFSET = 0.85, 0.16, 1.5  # m; the offset is from the road's edge
 SIGN_POST, GANTRY_POST = 0.06, 0.25  # m, radii
 FOOTING = 0.5  # m that a solid goes on below its base
@@ -37,7 +38,9 @@ def plant_stands(ground: World, land: Land, props: Sequence[Prop]) -> tuple[Stan
     west, south, east, north = land.bounds
     stands = []
     for kind in get_args(WildKind):
-        found = [np.array([(p.x, p.y, p.z, p.size[2]) for p in props if p.kind == kind], float).reshape(-1, 4)]
+        found = [
+            np.array([(p.x, p.y, p.z, p.size[2]) for p in props if p.kind == kind], float).reshape(-1, 4)
+        ]
         for scatter in (scatter for scatter in scatters if scatter.kind == kind):
             spots = np.frombuffer(scatter.spots, SPOT)
             x, y = west + spots["x"] / 65535 * (east - west), south + spots["y"] / 65535 * (north - south)
@@ -50,7 +53,9 @@ def plant_stands(ground: World, land: Land, props: Sequence[Prop]) -> tuple[Stan
 
 
 def raise_barriers(ground: World) -> tuple[Barrier, ...]:
-    barriers = (*_walls(ground), *_rails(ground))
+    barriers = tuple(islice(chain(_walls(ground), _rails(ground)), MAX_BARRIERS + 1))
+    if len(barriers) > MAX_BARRIERS:
+        raise InputError(f"it has more than the limit of {MAX_BARRIERS:,} walls and rails")
     _check_panels(sum(len(barrier.feet) for barrier in barriers))
     return barriers
 
@@ -110,7 +115,9 @@ def _lying(shape: int, start: Floats, end: Floats, half_width: ArrayLike, half_h
     for name, vectors in ("centre", (start + end) / 2), ("forward", forward), ("left", left):
         rows[name][:, :3] = vectors
     rows["up"][:, :3] = np.cross(forward, left)
-    rows["half_size"][:, :3] = np.stack(np.broadcast_arrays(lengths(end - start) / 2, half_width, half_height), 1)
+    rows["half_size"][:, :3] = np.stack(
+        np.broadcast_arrays(lengths(end - start) / 2, half_width, half_height), 1
+    )
     return rows
 
 
@@ -138,7 +145,10 @@ def _prop_solids(props: Sequence[Prop]) -> Iterator[Rows]:
     # Its edges could slip between the points of the hull, so they are solids too, just inside it.
     radius = np.minimum(0.1, half.min(axis=1, initial=1) / 2)
     inset = half - radius[:, None]
-    corners = [feet + a * inset[:, :1] * forward + b * inset[:, 1:] * left for a, b in ((1, 1), (-1, 1), (-1, -1), (1, -1))]
+    corners = [
+        feet + a * inset[:, :1] * forward + b * inset[:, 1:] * left
+        for a, b in ((1, 1), (-1, 1), (-1, -1), (1, -1))
+    ]
     eaves = UP * (height - radius - 0.03)[:, None]
     for corner, following in zip(corners, corners[1:] + corners[:1], strict=True):
         yield _uprights(corner - UP * depth[:, None], height + depth - 0.03, radius)
@@ -149,7 +159,9 @@ def _barrier_solids(barrier: Barrier) -> Iterator[Rows]:
     feet, height, half = barrier.feet, barrier.height, max(barrier.thickness / 2, 0.06)
     heading = units(np.diff(feet, axis=0))
     middle, overlap = UP * (height - FOOTING) / 2, 0.05 * heading
-    yield _lying(lib.BR_PANEL, feet[:-1] + middle - overlap, feet[1:] + middle + overlap, half, (height + FOOTING) / 2)
+    yield _lying(
+        lib.BR_PANEL, feet[:-1] + middle - overlap, feet[1:] + middle + overlap, half, (height + FOOTING) / 2
+    )
     top = feet + UP * (height - half)
     yield _lying(lib.BR_RIDGE, top[:-1], top[1:], half - 0.04, half - 0.04)
     corners = np.concatenate([[True], dots(heading[1:], heading[:-1]) < 0.94, [True]])

@@ -67,7 +67,9 @@ class Centreline:
         s = 1 - t
         bow = ((s * s * s - s) * behind + (t * t * t - t) * ahead) * (step * step / 6)
         turn = ((1 - 3 * s * s) * behind + (3 * t * t - 1) * ahead) * (step / 6)
-        return between(self.points, index, share) + bow, (self.points[index + 1] - self.points[index]) / step + turn
+        return between(self.points, index, share) + bow, (
+            self.points[index + 1] - self.points[index]
+        ) / step + turn
 
     def even_parameters(self, most: int) -> tuple[Floats, float]:
         """Parameters the same distance apart, close enough to follow the tightest bend; and that distance."""
@@ -92,13 +94,10 @@ def shed_share(slope_squared: Floats) -> Floats:
 
 def covered_by(stretches: tuple[Stretch, ...], along: Floats, side: Side = "both") -> Flags:
     """A stretch that ends before it starts runs through a closed road's first point."""
-    changes = np.zeros(len(along) + 1, int)
-    for stretch in stretches:
-        if side == "both" or stretch.side in (side, "both"):
-            changes[np.searchsorted(along, stretch.start)] += 1
-            changes[np.searchsorted(along, stretch.end, side="right")] -= 1
-            changes[0] += stretch.end < stretch.start
-    return np.cumsum(changes)[:-1] > 0
+    wanted = [(each.start, each.end) for each in stretches if side == "both" or each.side in (side, "both")]
+    start, end = np.array(wanted, float).reshape(-1, 2).T
+    begun, ended = np.searchsorted(np.sort(start), along, side="right"), np.searchsorted(np.sort(end), along)
+    return np.asarray(begun - ended + (end < start).sum() > 0)
 
 
 def lay_stations(road: Road, most: int) -> Stations:
@@ -123,7 +122,10 @@ def lay_stations(road: Road, most: int) -> Stations:
     if doubt.min() < 0.1:
         x, y, _ = position[doubt.argmin()]
         raise InputError(f"doubles back, or stands on end, at ({x:.0f}, {y:.0f})")
-    level, bank = units(eased(units(level), 2) if any(p.up for p in points) else level), eased(bank, 4)[:, None]
+    level, bank = (
+        units(eased(units(level), 2) if any(p.up for p in points) else level),
+        eased(bank, 4)[:, None],
+    )
     leftward = units(level - forward * dots(level, forward)[:, None])
     leftward = units(leftward * cos(bank) + np.cross(forward, leftward) * sin(bank))
     up = np.cross(forward, leftward)
@@ -151,7 +153,9 @@ def lay_stations(road: Road, most: int) -> Stations:
     # Water runs along a road to the bottom of each dip, unless the bank takes it off.
     grade, tilt = forward[:, 2], leftward[:, 2]
     shed = shed_share(grade * grade + tilt * tilt + road.crown * road.crown)
-    puddle = smoothstep(dip / 0.0015) * smoothstep(1.5 - abs(grade) / 0.008) * smoothstep(2 - abs(tilt) / 0.02)
+    puddle = (
+        smoothstep(dip / 0.0015) * smoothstep(1.5 - abs(grade) / 0.008) * smoothstep(2 - abs(tilt) / 0.02)
+    )
     rows["pooling"] = shed + (1.7 - shed) * puddle * ~on_deck
     if road.closed:
         rows[-1] = rows[0]

@@ -21,6 +21,7 @@ from bristle.definitions.track import Land, Patch, Route, Track
 from bristle.formats.source import unknown_name
 
 SOIL_DEPTH = 0.5  # m, on the plane and on bare land
+PUDDLE = 2.5  # rain water held, against level ground
 SHORTEST_ROUTE = 10.0  # m
 
 Numbering = Callable[[str | None], int]
@@ -53,7 +54,7 @@ def _landscape(track: Track, land: Land, head: Fields, number: Numbering) -> Wor
     grid, index = relief(land, track.patches), cells.Index.over(land)
     head |= {"land": (grid.x, grid.y, grid.cell, *grid.values.shape[::-1]), "index": astuple(index)}
     firsts = np.cumsum([0, *(len(stations.rows) for stations in roads)])
-    marking = [patch for patch in track.patches if patch.surface is not None or patch.water_level is not None]
+    marking = [p for p in track.patches if p.surface is not None or p.water_level is not None or p.puddle]
     starts = np.zeros(index.columns * index.rows + 1, dtype_of("BrCell"))
     tables: dict[str, NDArray[Any]] = {
         "heights": np.pad(shape_land(grid, roads, track.patches), 1, mode="edge").astype(np.float32),
@@ -125,6 +126,7 @@ def _patch(patch: Patch, number: Numbering) -> Fields:
         "surface": number(patch.surface),
         "covers_roads": patch.covers_roads,
         "soil_depth": patch.soil_depth,
+        "pooling": PUDDLE * patch.puddle,
         "water_level": -SKY if patch.water_level is None else patch.water_level,
     }
 

@@ -76,6 +76,7 @@ class Patch(Definition, frozen=True, omit_defaults=True):
     lift: Height = 0.0  # raises the land, or digs it
     blend: Blend = 12.0  # m outside, over which the shaping fades
     water_level: Height | None = None  # covers whatever is lower, roads too
+    puddle: bool = False  # a hollow too shallow to feel, in land or road, which rain fills
 
 
 class RoadPoint(Definition, frozen=True, array_like=True, omit_defaults=True):
@@ -197,10 +198,23 @@ class Track(Definition, frozen=True, omit_defaults=True):
         for route in self.routes:
             if roads.count(route.road) != 1:
                 raise ValueError(f"route {route.name!r} needs exactly one road called {route.road!r}")
+        routes = {route.name for route in self.routes}
+        if len(routes) < len(self.routes):
+            raise ValueError("two routes have the same name")
+        for place in self.places:
+            if place.route and place.route not in routes:
+                raise ValueError(f"place {place.name!r} is the start of a route that does not exist")
+            if not self.holds(place.x, place.y):
+                raise ValueError(f"place {place.name!r} is off the land")
+
+    def holds(self, x: float, y: float) -> bool:
+        west, south, east, north = self.land.bounds if self.land else (x, y, x, y)
+        return west <= x <= east and south <= y <= north
 
     @property
     def start(self) -> Place:
-        return self.places[0] if self.places else Place("Start", 0.0, 0.0)
+        west, south, east, north = self.land.bounds if self.land else (0, 0, 0, 0)
+        return self.places[0] if self.places else Place("Start", (west + east) / 2, (south + north) / 2)
 
 
 def plane(grade: float = 0.0, surface: str = "asphalt", water_mm: float = 0.0) -> Track:

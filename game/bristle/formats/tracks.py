@@ -17,5 +17,5 @@ def load_track(source: Source) -> Track:
     plan = None if is_table(text) else read_toml(path, TrackPlan)
     try:
         return checked(resolve(plan) if plan else build_circuit(path.stem[:200], read_table(text)))
-    except InputError as error:
+    except ValueError as error:  # an InputError, or a definition's own check
         raise InputError(f"{path}: {error}") from None

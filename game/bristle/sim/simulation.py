@@ -185,6 +185,8 @@ class Simulation:
     def _undergo(self, event: Event) -> None:
         match event:
             case Place() as place:
+                if not self.setup.track.holds(place.x, place.y):
+                    raise InputError(f"({place.x:g}, {place.y:g}) is off the edge of the track's land")
                 self._place(place)
             case Reset():
                 now = self.sample

@@ -54,6 +54,7 @@ typedef struct {
     int32_t surface;                       // negative keeps what is under it
     int32_t covers_roads;
     float soil_depth;
+    float pooling;     // along its middle
     float water_level; // m; far below the land where it has none
 } BrPatch;
 

@@ -4,7 +4,7 @@
 #include "ground/tables.h"
 
 // The hull is its box with the ends of the underside cut away, as a car's are, and a smaller roof.
-static const float BELLY_LENGTH = 0.65f;   // against the box's
+static const float BELLY_LENGTH = 0.58f;   // against the box's
 static const float CONTACT_MARGIN = 0.02f; // m
 
 INLINE float bumper_rise(const BrHull *hull) { return lesser1(0.25f, 0.5f * hull->half_size.z); }

@@ -81,7 +81,12 @@ INLINE void apply_patches(const BrWorld *world, const BrCell *cell, const Points
         Lanes y = (points->anchor.y - patch->y) + points->offset.y;
         Lanes along = positive(magnitude(x * patch->cosine + y * patch->sine) - patch->half_length);
         Lanes across = positive(magnitude(y * patch->cosine - x * patch->sine) - patch->half_width);
-        Mask inside = along * along + across * across <= patch->radius * patch->radius;
+        Lanes within_edge = patch->radius * patch->radius - (along * along + across * across);
+        Mask inside = within_edge >= 0;
+        if (!any(inside))
+            continue;
+        Lanes depth = (within_edge + 1e-6f) / (patch->radius * patch->radius + 1e-6f);
+        floor->pooling = greater(floor->pooling, where(inside, patch->pooling * depth));
         if (patch->surface >= 0) {
             Mask covered = patch->covers_roads ? inside : inside & bare;
             floor->surface = choose_ints(covered, patch->surface, floor->surface);

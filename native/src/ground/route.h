@@ -3,8 +3,9 @@
 
 #include "ground/tables.h"
 
-static const float ROUTE_CORRIDOR = 40; // m from the centreline: further off, the car has left the route
-static const float FULL_LAP = 0.95f;    // the share of a route that must be driven for it to count
+static const float STRAYED = 12;     // m from its road's edge: the car takes up any route that it drives on
+static const float LOST = 35;        // m: progress stops
+static const float FULL_LAP = 0.95f; // the share of a route that must be driven for it to count
 
 BrSection road_section(const BrWorld *world, int32_t road, float along);
 
@@ -48,9 +49,13 @@ INLINE float walk_route(const BrWorld *world, BrGroundState *memory, Vector at) 
     return ((float)segment + share) * ribbon->spacing - route_of(world, memory->route)->start;
 }
 
-INLINE bool in_corridor(const BrWorld *world, const BrGroundState *memory, Vector at) {
-    Vector off = at - four_from(TABLE(world, BrStation, stations)[memory->route_station - 1].position);
-    return dot(off, off) < ROUTE_CORRIDOR * ROUTE_CORRIDOR;
+INLINE bool is_within(const BrWorld *world, const BrGroundState *memory, Vector at, float margin) {
+    if (!memory->route_station)
+        return false;
+    const BrStation *station = TABLE(world, BrStation, stations) + memory->route_station - 1;
+    Vector off = at - four_from(station->position);
+    float reach = greater1(station->left, station->right) + margin;
+    return dot(off, off) < reach * reach;
 }
 
 // Every step, after the wheels have met the ground.
@@ -59,10 +64,13 @@ INLINE void follow_route(const BrWorld *world, BrGroundState *memory, const BrBo
         return;
     memory->off_route = !any(memory->paved != 0);
     Vector at = rounded(body->position);
-    if (RARELY(!memory->route_station || !in_corridor(world, memory, at))) {
-        if (!memory->off_route && join_route(world, memory))
-            memory->progress = walk_route(world, memory, at);
-        return;
+    if (RARELY(!is_within(world, memory, at, STRAYED))) {
+        if (!memory->off_route && join_route(world, memory)) {
+            memory->progress = walk_route(world, memory, at); // a jump, which is not counted as driven
+            return;
+        }
+        if (!is_within(world, memory, at, LOST))
+            return;
     }
 
     float length = route_of(world, memory->route)->length;

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bristle.core.relief import Grid, relief
+from bristle.core.relief import relief
 from bristle.definitions.base import InputError
 from bristle.definitions.curves import Floats, distances, interpolate, lengths, smoothstep
 from bristle.definitions.track import MAX_NODES, Land, Road, Route, Track
@@ -18,12 +18,12 @@ MARGIN = 320.0  # m of land round the circuit
 RUN_OFF = 4.0  # m of verge; level grass follows
 TREE_LINE = 45.0  # m from the road
 SHORTEST, LONGEST = 100.0, 200_000.0  # m
-BRIDGE_HEIGHT, APPROACH = 6.0, 170.0  # m
+BRIDGE_HEIGHT, APPROACH = 6.0, 170  # m
 SAMPLE = 2.0  # m
 
 
 def build_circuit(name: str, table: Floats) -> Track:
-    """`table` has rows of x, y, z, and the widths to the right and to the left."""
+    """`table` has rows of x, y, and the widths to the right and to the left."""
     steps = lengths(np.diff(table[:, :2], axis=0))
     if not SHORTEST <= (length := distances(table[:, :2])[-1]) <= LONGEST:
         limits = f"{SHORTEST:.0f} m to {LONGEST / 1000:.0f} km"
@@ -31,7 +31,13 @@ def build_circuit(name: str, table: Floats) -> Track:
     gap = lengths(table[-1, :2] - table[0, :2])
     closed = bool(gap <= max(3 * steps.max(), 30))
     table = _thinned(table, closed)
-    line = Line(table[:, :3] + (0, 0, BED), table[:, 4], table[:, 3], 0 * table[:, 0], closed)
+    line = Line(
+        np.column_stack([table[:, :2], BED + 0 * table[:, 0]]),
+        table[:, 3],
+        table[:, 2],
+        0 * table[:, 0],
+        closed,
+    )
     on_deck = np.zeros(len(table), bool)
     for from_crossing, half_span in _crossings(line):
         rise = BRIDGE_HEIGHT * smoothstep(1 - (from_crossing - half_span) / APPROACH)
@@ -39,9 +45,23 @@ def build_circuit(name: str, table: Floats) -> Track:
         on_deck |= from_crossing < half_span
 
     decks = line.stretches(on_deck)
-    road = Road(name, line.points(), closed, "asphalt", 0.01, RUN_OFF, None, "edges", line.corner_kerbs(), decks, decks)
+    road = Road(
+        name,
+        line.points(),
+        closed,
+        "asphalt",
+        0.01,
+        RUN_OFF,
+        None,
+        "edges",
+        line.corner_kerbs(),
+        decks,
+        decks,
+    )
     whole = line.length
-    start, end = (0.0, None) if closed else (round(min(20, whole / 5), 1), round(whole - min(20, whole / 5), 1))
+    start, end = (
+        (0.0, None) if closed else (round(min(20, whole / 5), 1), round(whole - min(20, whole / 5), 1))
+    )
     timed = (end or whole) - start
     route = Route(name, name, start, end, (round(timed / 3, 1), round(2 * timed / 3, 1)))
     place, gantry = line.start_of(route)
@@ -81,20 +101,28 @@ def _resampled(line: Line) -> Line:
     return Line(columns[:, :3], columns[:, 3], columns[:, 4], columns[:, 5], False)
 
 
+def _meetings(points: Floats) -> Iterator[tuple[int, int]]:
+    """Pairs of samples that share a small square. The squares are laid three ways, lest a corner part them."""
+    for shift in range(3):
+        plots = np.floor((points + shift) / 3).astype(int)
+        plot = plots[:, 0] * 2**20 + plots[:, 1]
+        order = np.argsort(plot, kind="stable")
+        again = np.flatnonzero((np.diff(plot[order]) == 0) & (np.diff(order) > 2 * APPROACH))
+        yield from zip(order[again].tolist(), order[again + 1].tolist(), strict=True)
+
+
 def _crossings(line: Line) -> Iterator[tuple[Floats, float]]:
-    """For each bridge, how far along the road every point is from it, and half its span. The later pass is on top."""
+    """For each bridge: how far along the road every point is from it, and half its span."""
     dense, whole = _resampled(line), line.length
-    plots = np.floor(dense.position[:, :2] / 3).astype(int)
-    plot = plots[:, 0] * 2**20 + plots[:, 1]
-    order = np.argsort(plot, kind="stable")
-    again = np.flatnonzero((np.diff(plot[order]) == 0) & (np.diff(order) > 2 * APPROACH))
-    forward, taken = dense.forward, list[int]()
-    for under, over in sorted(zip(order[again].tolist(), order[again + 1].tolist(), strict=True)):
-        sine = abs(float(np.cross(forward[under], forward[over])[2]))
-        crowded = any(abs(at - other) < 2 * APPROACH for at in (under, over) for other in taken)
-        if sine < 0.3 or crowded or (line.closed and over - under > whole - 2 * APPROACH):
+    forward, taken = dense.forward, np.zeros(len(dense.position), bool)
+    for under, over in sorted(_meetings(dense.position[:, :2])):
+        if taken[under] or taken[over] or (line.closed and over - under > whole - 2 * APPROACH):
             continue
-        taken += [under, over]
+        sine = abs(float(forward[under, 0] * forward[over, 1] - forward[under, 1] * forward[over, 0]))
+        if sine < 0.3:
+            continue
+        for at in under, over:
+            taken[np.arange(at - 2 * APPROACH, at + 2 * APPROACH) % len(taken)] = True
         apart = abs(line.along - over)
         widths = float(np.maximum(dense.left, dense.right)[[under, over]].sum())
         yield np.minimum(apart, whole - apart) if line.closed else apart, (widths + 28) / sine

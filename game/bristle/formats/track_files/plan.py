@@ -70,6 +70,7 @@ class PatchPlan(Definition, frozen=True):
     lift: Height = 0.0
     blend: Blend = 12.0
     water_level: Height | None = None
+    puddle: bool = False
 
 
 class Waypoint(Definition, frozen=True):

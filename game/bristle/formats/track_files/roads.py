@@ -125,6 +125,8 @@ def _join(line: Line, end: int, earlier: Sequence[Laid]) -> None:
             from_end < 3 * JUNCTION
         )
         share = 1 - smoothstep((from_end - (0 if end_to_end else from_end[overlap].max())) / JUNCTION)
+        rise = float((plane - line.position[:, 2])[end])
+        line.position[:, 2] += rise * (1 - smoothstep(from_end / min(JUNCTION + 15 * abs(rise), line.length)))
         line.position[:, 2] += (plane - line.position[:, 2]) * share
         line.bank = line.bank + (dots(leftward_of(line.forward), slope) - line.bank) * share
         return

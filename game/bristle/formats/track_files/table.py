@@ -1,4 +1,4 @@
-"""Reads a circuit's centreline from CSV: x, y, and perhaps the widths to the right and to the left, in metres."""
+"""Reads a circuit's centreline from CSV: x, y, and perhaps the width to each side, in metres."""
 
 import csv
 import re
@@ -12,6 +12,7 @@ from bristle.definitions.track import EXTENT
 HALF_WIDTH = 6.0  # m, where the table gives none
 MAX_ROWS = 100_000
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #DIV/0!
 HEADINGS = {
     "x": re.compile(r"(pos ?)?x( m| metres| meters)?"),
     "y": re.compile(r"(pos ?)?y( m| metres| meters)?"),
@@ -24,24 +25,22 @@ Row = tuple[int, list[str]]  # with its line's number
 
 
 def is_table(text: str) -> bool:
-    """Whether some early line is numbers alone, which no line of TOML is outside an array."""
-    lines = [line for line in text.splitlines()[:200] if not line.lstrip().startswith("#")]
-    return not any("=" in line and not line.startswith("sep=") for line in lines) and any(
-        sum(map(_is_number, re.split(r"[;,|\s\"]+", line[:500]))) >= 2 for line in lines
-    )
+    """Anything with no line that starts as TOML's do. A spreadsheet may begin with `sep=;`."""
+    return not re.search(r"^[ \t]*(\[|(?!sep=)[\w\"'.-]{1,99}[ \t]*=)", text, re.MULTILINE)
 
 
 def read_table(text: str) -> Floats:
-    """Rows of x, y, z, right and left."""
+    """Rows of x, y, right and left."""
     rows = _split(text)
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"has more than the limit of {MAX_ROWS:,} rows")
     first = next((i for i, (_, cells) in enumerate(rows) if sum(map(_is_number, cells)) >= 2), None)
     if first is None:
-        raise InputError("holds no rows of numbers")
-    columns, count = _columns(rows[:first], rows[first])
-    body = [(number, cells) for number, cells in rows[first:] if not cells[0].startswith("#")]
-    if len(body) > MAX_ROWS:
-        raise InputError(f"has more than the limit of {MAX_ROWS:,} rows")
-    return np.array([_point(row, columns, count) for row in body])
+        raise InputError("is neither a track in TOML nor a table with rows of x and y")
+    columns, count, start = _columns(rows, first)
+    return np.array(
+        [_point(row, columns, count) for row in rows[start:] if not COMMENT.match(row[1][0])]
+    ).reshape(-1, 4)
 
 
 def _is_number(cell: str) -> bool:
@@ -66,28 +65,32 @@ def _split(text: str) -> list[Row]:
     return [row for row in rows if row[1]]
 
 
-def _columns(above: list[Row], first: Row) -> tuple[dict[str, int], int]:
-    """Which column holds what, and how many there are."""
-    for number, cells in reversed(above):
-        if cells[0] == "#":
-            cells = cells[1:]
-        words = [" ".join(re.findall(r"[a-z]+", cell.lower())) for cell in cells]
-        columns = {name: i for name, form in HEADINGS.items() for i, word in enumerate(words) if form.fullmatch(word)}
+def _columns(rows: list[Row], first: int) -> tuple[dict[str, int], int, int]:
+    """Which column holds what, how many there are, and the row at which the points start."""
+    for index in reversed(range(first)):
+        number, cells = rows[index]
+        cells = cells[cells[0] == "#" :]
+        words = [" ".join(re.findall(r"[a-z]+", cell[:50].lower())) for cell in cells]
+        columns = {
+            name: i for name, form in HEADINGS.items() for i, word in enumerate(words) if form.fullmatch(word)
+        }
         if "x" in columns and "y" in columns:
             if ("left" in columns) != ("right" in columns):
                 raise InputError(f"line {number}: has a width for only one side")
-            return columns, len(cells)
-    number, cells = first
+            return columns, len(cells), index + 1
+    number, cells = rows[first]
     filled = [i for i, cell in enumerate(cells) if cell]
-    if above and len([cell for cell in above[-1][1] if cell]) == len(filled) and len(filled) > 1:
-        number, cells = above[-1]
-        raise InputError(f"line {number}: no columns are called x and y (x_m,y_m,w_tr_right_m,w_tr_left_m)")
+    if first and sum(map(bool, rows[first - 1][1])) == len(filled):
+        cause = "is not numbers, and has no columns called x and y"
+        raise InputError(f"line {rows[first - 1][0]}: {cause} (x_m,y_m,w_tr_right_m,w_tr_left_m)")
     if len(filled) not in (2, 4):
-        raise InputError(f"line {number}: has {len(filled)} columns and no headings; expected x,y or x,y,right,left")
-    return dict(zip(("x", "y", "right", "left"), filled, strict=False)), len(cells)
+        raise InputError(
+            f"line {number}: has {len(filled)} columns and no headings; expected x,y or x,y,right,left"
+        )
+    return dict(zip(("x", "y", "right", "left"), filled, strict=False)), len(cells), first
 
 
-def _point(row: Row, columns: dict[str, int], count: int) -> tuple[float, float, float, float, float]:
+def _point(row: Row, columns: dict[str, int], count: int) -> tuple[float, float, float, float]:
     number, cells = row
     if len(cells) > count or len(cells) <= max(columns.values()):
         hint = " (with decimal commas, separate the columns with semicolons)" if len(cells) > count else ""
@@ -98,8 +101,10 @@ def _point(row: Row, columns: dict[str, int], count: int) -> tuple[float, float,
             raise InputError(f"line {number}: {name} is {printable(cells[column][:40])!r}, not a number")
         values[name] = float(cells[column].replace(",", "."))
     if not max(abs(values["x"]), abs(values["y"])) < EXTENT - 1000:
-        raise InputError(f"line {number}: lies over {EXTENT // 1000 - 1} km from the origin; subtract an offset")
+        raise InputError(
+            f"line {number}: lies over {EXTENT // 1000 - 1} km from the origin; subtract an offset"
+        )
     right, left = (values.get(side, values.get("width", 2 * HALF_WIDTH) / 2) for side in ("right", "left"))
     if not 0.1 <= min(right, left) <= max(right, left) <= 100:
         raise InputError(f"line {number}: the width to each side must be 0.1 to 100 m")
-    return values["x"], values["y"], 0.0, right, left
+    return values["x"], values["y"], right, left
