@@ -51,7 +51,7 @@ def test_a_slow_car_is_stopped_by_a_kerb():
 
 @pytest.mark.parametrize("where", ["road", "land"])
 def test_no_facet_is_felt(where):
-    """A facet's edge would be a spike in the load's second difference. A kink of 0.1° gives over 20 N."""
+    """A facet's edge would be a spike in the load's second difference."""
     path = "[{ at = [-250, 0] }, { at = [0, 0], radius = 300 }, { at = [250, 40] }]"
     road = f'[[road]]\nname = "r"\nwidth = 14\nbank_deg = 5\npath = {path}'
     track = yard(road if where == "road" else "", size=800, land="roughness = 6\nwavelength = 300")

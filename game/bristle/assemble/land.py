@@ -103,7 +103,7 @@ def _bed(grid: Grid, stations: Stations, nodes: Ints, station: Ints) -> tuple[Fl
     shoulder = edge + road.verge
 
     cross_slope = -dots(up[:, :2], aside) / np.maximum(up[:, 2], 0.2)
-    limit = shoulder + 0.75 * grid.cell
+    limit = shoulder + 1.25 * grid.cell
     height = (
         rows["position"][:, 2] + along * forward[:, 2] / run + np.clip(across, -limit, limit) * cross_slope
     )
@@ -120,6 +120,7 @@ def _bed(grid: Grid, stations: Stations, nodes: Ints, station: Ints) -> tuple[Fl
     full_verge = np.square(rows["verge"] / road.verge) if road.verge else 1
     least, usual = 0.02 + road.crown * edge, bed_depth(road) + road.crown * (edge + road.verge / 2 - 1)
     height -= least + (usual - least) * smoothstep(from_end / 12) * full_verge
+    height -= 0.08 * np.maximum(abs(cross_slope) - 0.1, 0)  # the grid follows steep banking less well
     past = np.maximum(abs(across) - shoulder, 0)
     return height, np.where(
         past + overrun > 0, np.sqrt(past * past + overrun * overrun), abs(across) - shoulder

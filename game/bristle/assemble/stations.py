@@ -136,6 +136,9 @@ def lay_stations(road: Road, most: int) -> Stations:
     for name, axis in ("bend", leftward), ("sag", up):
         bow = dots(chords, axis[:-1] - axis[1:]) / 2
         rows[name] = np.append(bow, bow[0 if road.closed else -1])
+    twist = dots(np.diff(leftward, axis=0), up[1:] + up[:-1]) / 2
+    twist = np.pad(twist, 1, mode="wrap" if road.closed else "edge")
+    rows["warp"][:-1] = (twist[:-2] - twist[2:]) / 4
     curvature, dip = (rows[name].astype(float) * (2 / (spacing * spacing)) for name in ("bend", "sag"))
 
     along = spacing * np.arange(len(rows))

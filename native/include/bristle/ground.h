@@ -19,7 +19,7 @@ typedef struct {
     int32_t columns, rows;
 } BrGrid;
 
-// A cross-section of a ribbon. Each line is read as one vector.
+// A cross-section of a ribbon. Each line of four is read as one vector.
 typedef struct {
     float position[3], left;      // m; m to the left edge
     float forward[3], right;      // unit; m to the right edge
@@ -27,6 +27,7 @@ typedef struct {
     float up[3], right_kerb;      // unit; 0 to 1
     float verge, pooling;         // m; on the centreline
     float bend, sag;              // m that the next station lies to the left of this one's tangent, and above
+    float warp;                   // the sag's growth with each metre to the left, as the bank winds on or off
 } BrStation;
 
 typedef struct {

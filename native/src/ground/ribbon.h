@@ -93,9 +93,11 @@ INLINE OnRibbon locate_on(const BrWorld *world, const BrPass *pass, const Points
     Columns up0 = GATHER(behind, on.station, up), up1 = GATHER(ahead, on.station, up);
     Columns more0 = GATHER(behind, on.station, verge), more1 = GATHER(ahead, on.station, verge);
     Lanes stretch = span / ribbon->spacing, bow = share * (1 - share);
-    Lanes bend = more0.xyz.z * stretch, sag = more0.w * stretch;
     Lanes height0 = dots(from0, up0.xyz), height1 = dots(from1, up1.xyz);
-    on.across = mix(dots(from0, left0.xyz), dots(from1, left1.xyz), share) - bend * bow;
+    on.across = mix(dots(from0, left0.xyz), dots(from1, left1.xyz), share) - more0.xyz.z * stretch * bow;
+    BrInts at = on.station;
+    Lanes warp = {behind[at.x].warp, behind[at.y].warp, behind[at.z].warp, behind[at.w].warp};
+    Lanes sag = more0.w * stretch + warp * on.across;
 
     Mask leftward = on.across > 0;
     Lanes side = choose(leftward, 1, -1);

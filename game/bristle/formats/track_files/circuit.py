@@ -102,7 +102,7 @@ def _resampled(line: Line) -> Line:
 
 
 def _meetings(points: Floats) -> Iterator[tuple[int, int]]:
-    """Pairs of samples that share a small square. The squares are laid three ways, lest a corner part them."""
+    """Pairs of samples in one small square. A corner could part them, so three grids are tried."""
     for shift in range(3):
         plots = np.floor((points + shift) / 3).astype(int)
         plot = plots[:, 0] * 2**20 + plots[:, 1]
