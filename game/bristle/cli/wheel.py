@@ -56,7 +56,7 @@ def wheel(*, show: bool = False, report: bool = False, bind: str | None = None) 
 def _converse(inputs: Inputs) -> None:
     lines: SimpleQueue[str | None] = SimpleQueue()
     threading.Thread(target=_read_lines, args=(lines,), daemon=True).start()
-    setup, asked = inputs.setup, None
+    setup, asked, shown = inputs.setup, "", ""
     console().print("Ctrl-C cancels, and changes nothing." if setup else "Enter ends.")
     with Live(console=console(), auto_refresh=False, transient=True) as live:
         while not (setup and setup.done):
@@ -70,10 +70,10 @@ def _converse(inputs: Inputs) -> None:
                     return
                 _answer(setup, line)
             list(inputs.pressed())
-            while inputs.notices and (notice := inputs.notices.popleft()):
-                if "under Controls" not in notice:
-                    console().print(notice)
-            live.update(Text("\n".join(map(_gauges, inputs.devices.report.devices))), refresh=True)
+            gauges = "\n".join(map(_gauges, inputs.devices.report.devices)) or inputs.devices.failure
+            if gauges != shown:  # or it would wipe what is being typed
+                live.update(Text(shown := gauges), refresh=True)
+    console().print(f"\n{setup.prompt}.")
 
 
 def _read_lines(lines: SimpleQueue[str | None]) -> None:
@@ -109,7 +109,7 @@ def _answer(setup: Setup, line: str | None) -> None:
 
 
 def _gauges(device: Device) -> str:
-    rows = [device.name]
+    rows = [f"{device.name}: force failed: {device.problem}" if device.problem else device.name]
     for index, value in enumerate(device.axes):
         mark = round((value + 1) / 2 * _BAR)
         rows.append(f"  axis {index} [{'-' * mark}|{'-' * (_BAR - mark)}] {value:+.3f}")
