@@ -35,6 +35,7 @@ typedef enum { BR_UNDER_WAY, BR_ARRIVED, BR_STUCK } BrOutcome;
 typedef struct {
     float steer;           // the player's input after its ramp, -1 to 1
     float throttle, brake; // the same, of the two keys or pedals
+    float handbrake;       // the same
     int32_t reversing;     // so the two have changed places
     int32_t brake_down;    // in the last step
     int32_t parked;        // on a slope, and not yet asked to move
@@ -46,9 +47,10 @@ typedef struct {
     float speeds[BR_PLANNED]; // m/s, from the waypoint `planned_from` on
     int32_t planned_from;
     int32_t waypoint; // the one behind the car
+    int32_t on_line;  // it has been, since it took over
     int32_t glances;  // at the road, since it took over
     float steer, throttle, brake;
-    float trim;                      // rad, for what its idea of the tyres leaves out
+    float trim;                      // share of the grip, for what its idea of the tyres leaves out
     float caution;                   // share of the grip given up after running wide or sliding
     float throttle_ease, brake_ease; // share given up to spinning and to locking wheels
     float halted, backing;           // s without moving, and s of reversing still to do

@@ -2,11 +2,12 @@
 #include "driver/hands.h"
 #include "tape.h"
 
-static const float KEY_RATE = 3.2f, HALF_RATE_SPEED = 45; // 1/s of full input at rest, and m/s
-static const float RETURN_RATE = 5, CATCH_RATE = 9;       // 1/s: to the centre, and into opposite lock
-static const float PAD_RATE = 12;                         // 1/s
+static const float KEY_RATE = 3, HALF_RATE_SPEED = 60; // 1/s of full input at rest, and m/s
+static const float RETURN_RATE = 4, CATCH_RATE = 9;    // 1/s: to the centre, and into opposite lock
+static const float PAD_RATE = 12;                      // 1/s
 static const float THROTTLE_RATE = 3.5f, BRAKE_RATE = 4.5f, LIFT_RATE = 10; // 1/s
 static const float DRIFT = 0.6f, DRIFT_SPEED = 14; // rad of slide that full input can hold, up to this m/s
+static const float HANDBRAKE_TURN = 0.9f;          // share of the aid that stands aside for one
 static const float AT_REST = 0.4f, PRESSED = 0.1f; // m/s, and share of a pedal
 static const float LEVEL = 0.005f;                 // a slope on which rolling resistance holds any car
 
@@ -16,13 +17,13 @@ static float ramp_steering(const Feel *feel, float now, float wanted, int32_t by
     float rate = KEY_RATE / (1 + feel->pace / HALF_RATE_SPEED);
     if ((wanted - now) * now < 0)
         rate = RETURN_RATE;
-    if (wanted * feel->rear_slip > 0.7f * feel->rear_peak)
+    if (wanted * feel->rear_slip > 1.1f * feel->rear_peak)
         rate = CATCH_RATE;
     return towards(now, wanted, (by == BR_BY_PAD ? PAD_RATE : rate) * STEP);
 }
 
 // Input asks for a share of the tightest turn that the front tyres can make, so full input is their peak.
-static float aided_steer(const Feel *feel, float input, float strength) {
+static float aided_steer(const Feel *feel, float input, float strength, float handbrake) {
     Lanes lock = feel->lock;
     float by_lock = (sine(lock) / cosine(lock)).x / feel->wheelbase;
     float tightest = lesser1(feel->grip / (feel->pace * feel->pace), by_lock);
@@ -31,14 +32,16 @@ static float aided_steer(const Feel *feel, float input, float strength) {
     float deepest = DRIFT * lesser1(DRIFT_SPEED / feel->pace, 1);
     float past_peak = (input < 0 ? feel->rear_slip : -feel->rear_slip) - 0.8f * feel->rear_peak;
     float share = input * (1 - clamp1(past_peak / deepest, 0, 1));
-    float aided = steer_for(feel, share * tightest, slip_for(feel, share)) / feel->lock;
+    float aided = steer_for(feel, share * tightest, share) / feel->lock;
     float low_speed = 1 - fade_in(feel);
     aided += (input - aided) * low_speed * low_speed;
 
     // A weaker aid lets in some plain steering, whose reach grows to the whole lock.
     float reach = lesser1((feel->wheelbase * tightest + feel->front_peak) / feel->lock, 1);
     float plain = input / (1 + (1 / reach - 1) * strength);
-    return within1(plain + (aided - plain) * strength, 1);
+    float swinging =
+        HANDBRAKE_TURN * handbrake * magnitude1(input); // the player wants the tail to come round
+    return within1(plain + (aided - plain) * strength * (1 - swinging), 1);
 }
 
 static float ramp_pedal(float now, float wanted, float rate) {
@@ -58,23 +61,24 @@ static BrControls aid_player(const BrSimulation *sim, BrAid *aid, const BrInput 
     Feel feel = feel_car(sim->model, &sim->state->motion);
     float steer = share_of(input->steer, -1);
     float throttle = share_of(input->throttle, 0), brake = share_of(input->brake, 0);
+    float handbrake = share_of(input->handbrake, 0);
     if (input->steering_by == BR_BY_WHEEL) {
         aid->steer = 0;
     } else {
         aid->steer = ramp_steering(&feel, aid->steer, steer, input->steering_by);
-        steer = aided_steer(&feel, aid->steer, share_of(input->aid_strength, 0));
+        aid->handbrake = towards(aid->handbrake, handbrake, BRAKE_RATE * STEP);
+        steer = aided_steer(&feel, aid->steer, share_of(input->aid_strength, 0), aid->handbrake);
     }
 
     bool automatic = input->gear == BR_AUTOMATIC;
     choose_direction(aid, throttle, brake, feel.velocity.x);
     aid->reversing &= automatic;
     aid->brake_down = brake > PRESSED;
-    aid->parked &= throttle + brake + input->handbrake < PRESSED && !(input->switches & BR_MANUAL_CLUTCH);
+    aid->parked &= throttle + brake + handbrake < PRESSED && !(input->switches & BR_MANUAL_CLUTCH);
     aid->throttle = input->ramp_pedals ? ramp_pedal(aid->throttle, throttle, THROTTLE_RATE) : throttle;
     aid->brake = input->ramp_pedals ? ramp_pedal(aid->brake, brake, BRAKE_RATE) : brake;
 
-    Lanes pedals = {aid->throttle, aid->brake, aid->parked ? 1 : share_of(input->handbrake, 0),
-                    share_of(input->clutch, 0)};
+    Lanes pedals = {aid->throttle, aid->brake, aid->parked ? 1 : handbrake, share_of(input->clutch, 0)};
     return quantised(steer, aid->reversing ? pedals.yxzw : pedals, aid->reversing ? -1 : input->gear,
                      input->switches);
 }

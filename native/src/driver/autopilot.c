@@ -8,12 +8,15 @@ enum { GLANCE_EVERY = 6, PLAN_EVERY = 16 }; // steps between decisions, and deci
 static const float GLANCE = GLANCE_EVERY * STEP;
 
 static const float LOOK_TIME = 0.55f, LEAST_LOOK = 4; // s and m over which it makes up an error
-static const float TURN_IN = 0.12f;                   // s that the car takes to answer the wheel
-static const float SPEED_TIME = 0.3f;                 // s in which it makes up an error of speed
-static const float HAND_RATE = 3, TRIM_RATE = 1.5f;   // rad/s at the road wheels, and 1/s
-static const float WIDE = 0.7f, MOST_CAUTION = 0.3f;  // m off the line that costs confidence, and how much
-static const float LEARNING = 0.12f, FORGETTING = 0.004f; // 1/s
-static const float REJOIN_SPEED = 5;                      // m/s, far off the line or facing the wrong way
+static const float MERGING = 0.12f;                   // rad at which it joins the line from close by
+static const float MOST_TRIM = 0.3f;
+static const float TURN_IN = 0.12f;                  // s that the car takes to answer the wheel
+static const float SPEED_TIME = 0.3f;                // s in which it makes up an error of speed
+static const float HAND_RATE = 3, TRIM_RATE = 1.5f;  // rad/s at the road wheels, and 1/s
+static const float WIDE = 0.7f, MOST_CAUTION = 0.3f; // m off the line that costs confidence, and how much
+static const float LEARNING = 0.12f, FORGETTING = 0.004f;               // 1/s
+static const float LOST_LINE = 1.8f, LOST_ROAD = 8, LOST_COURSE = 0.3f; // m, m and rad past which it slows
+static const float REJOIN_SPEED = 5; // m/s, far off the line or facing the wrong way
 static const float HALTED = 0.4f, PATIENCE = 2.5f, BACKING = 2.5f; // m/s; s before it reverses, and for
 static const float GIVING_UP = 20;                                 // s without getting any further
 static const float CRAWL = 4;                                      // m/s under which soil calls for low range
@@ -76,17 +79,18 @@ static void steer_to_line(const BrLine *line, BrPilot *pilot, const BrMotion *mo
             line->points[waypoint_after(line, pilot->waypoint, whole + 1)].curvature, ahead - (float)whole)
             .x;
     float look = greater1(feel->pace * LOOK_TIME * root1(GRAVITY / lesser1(feel->grip, GRAVITY)), LEAST_LOOK);
-    float wanted_error = -within1(bearing->offset / (2 * look), 0.8f);
+    float wanted_error =
+        -within1(bearing->offset / (2 * look), clamp1(0.03f * magnitude1(bearing->offset), MERGING, 0.8f));
     float curvature = bend + 2 * (wanted_error - bearing->course_error) / look;
 
     float squared = feel->pace * feel->pace, tilt = GRAVITY * feel->axes.left.z;
     float pressed = clamp1(point->up.z + squared * point->vertical_curvature / GRAVITY, 0.3f, 4);
     float grip = feel->grip * pressed, share = within1((squared * curvature + tilt) / grip, 1);
     curvature = within1(curvature, (1.1f * grip + magnitude1(tilt)) / squared + (1 - fade_in(feel)));
-    float shortfall = (curvature * feel->pace - feel->yaw_rate) * feel->pace / feel->stiffness;
+    float shortfall = (curvature * feel->pace - feel->yaw_rate) * feel->pace / grip;
     if (any(motion->patch.usage > 0))
-        pilot->trim = within1(pilot->trim + shortfall * (TRIM_RATE * GLANCE), 0.2f * feel->front_peak);
-    float angle = steer_for(feel, curvature, slip_for(feel, share) + pilot->trim);
+        pilot->trim = within1(pilot->trim + shortfall * (TRIM_RATE * GLANCE), MOST_TRIM);
+    float angle = steer_for(feel, curvature, share + pilot->trim);
     if (pilot->backing > 0)
         angle = -within1(4 * angle, feel->lock);
     pilot->steer = within1(towards(pilot->steer, angle / feel->lock, HAND_RATE * GLANCE / feel->lock), 1);
@@ -101,17 +105,19 @@ static float push_wanted(const BrModel *model, const BrLine *line, const BrPilot
     float target = planned[0] + (planned[1] - planned[0]) * bearing->share, speed = feel->velocity.x;
     float following = lesser1(planned[1] - planned[0], 0) * target / point->length;
 
-    float astray = greater1(magnitude1(bearing->offset) / 6, magnitude1(bearing->course_error)) - 0.3f;
+    float wide = magnitude1(bearing->offset) / (pilot->on_line ? LOST_LINE : LOST_ROAD);
+    float astray = greater1(wide, magnitude1(bearing->course_error) / LOST_COURSE) - 1;
     if (astray > 0 && point->least_speed == 0)
-        target = lesser1(target, greater1(speed - 4 * astray, REJOIN_SPEED));
+        target = lesser1(target, greater1(speed - astray, REJOIN_SPEED));
     float resisted = GRAVITY * (feel->axes.forward.z + 0.25f * total(motion->condition.rolling)) +
                      model->chassis.drag * speed * speed;
     return (target - speed) / SPEED_TIME + following + resisted;
 }
 
 static void judge_progress(const BrLine *line, BrPilot *pilot, const Feel *feel, const Bearing *bearing) {
+    pilot->on_line |= magnitude1(bearing->offset) < 0.5f * WIDE;
     bool ragged = magnitude1(bearing->offset) > WIDE || magnitude1(feel->rear_slip) > feel->rear_peak;
-    bool learning = ragged && feel->velocity.x > 2 * REJOIN_SPEED && pilot->glances * GLANCE > 5;
+    bool learning = ragged && feel->velocity.x > 2 * REJOIN_SPEED && pilot->on_line;
     pilot->caution = clamp1(pilot->caution + (learning ? LEARNING : -FORGETTING) * GLANCE, 0, MOST_CAUTION);
 
     pilot->backing = greater1(pilot->backing - GLANCE, 0);
