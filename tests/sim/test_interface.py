@@ -84,6 +84,23 @@ def test_restore_returns_to_the_same_future():
     assert sim.checksum() == after
 
 
+def test_a_refit_changes_only_what_it_names():
+    sim = bristle.Simulation(assists=())
+    car, tyres = sim.setup.car, sim.setup.tyres
+    sim.run(4, steer=0.5, throttle=1)
+    before = sim.sample
+    sim.apply(Refit(car, tyres, ("abs",)))
+    assert sim.sample == before
+
+    sim.apply(Refit(replace(car, front=replace(car.front, spring=50e3)), tyres, ()))
+    assert (sim.sample["surface_temp_c"] == before["surface_temp_c"]).all()
+    sim.apply(Refit(*load_car("truck"), ()))
+    assert (sim.sample["surface_temp_c"] == 20).all()
+    assert sim.sample["z"] > before["z"] + 0.1
+    for name in ("x", "y", "yaw", "speed"):
+        assert sim.sample[name] == pytest.approx(before[name], abs=1e-3)
+
+
 def test_logging_and_the_length_of_calls_change_nothing():
     steer = np.sin(np.arange(480) / 50)
     whole, stepped = bristle.Simulation(), bristle.Simulation()

@@ -93,9 +93,14 @@ class CoreSimulation:
     def fit_tyres(self) -> None:
         lib.br_fit_tyres(self.pointer)
 
-    def refit(self, model: Fields) -> None:
+    def refit(self, model: Fields, new_car: bool, new_tyres: bool) -> None:
+        """With neither new, only the assists change, and the car does not feel it."""
         self._use(ffi.new("BrModel *", model))
-        lib.br_refit(self.pointer)
+        self.state.motion.assists = ffi.new("BrAssistState *")[0]
+        if new_tyres:
+            self.fit_tyres()
+        if new_car or new_tyres:
+            lib.br_refit(self.pointer)
 
     def checksum(self) -> int:
         return int(lib.br_checksum(self.state))

@@ -202,8 +202,8 @@ class Simulation:
             case Inflate(kpa):
                 self._core.state.heat.cold_kpa = [kpa] * 4
             case Refit(car, tyres, assists):
-                self.setup = replace(self.setup, car=car, tyres=tyres, assists=assists)
-                self._core.refit(assemble_model(self.setup))
+                old, self.setup = self.setup, replace(self.setup, car=car, tyres=tyres, assists=assists)
+                self._core.refit(assemble_model(self.setup), car != old.car, tyres != old.tyres)
                 self._driver.reset()
 
     def _place(self, place: Place) -> None:

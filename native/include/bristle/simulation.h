@@ -78,7 +78,7 @@ BR_API void br_rerun(const BrSimulation *sim, const BrControls *controls, int64_
 BR_API void br_place(const BrSimulation *sim, double x, double y, double z, float heading, float speed);
 // Puts on new tyres, at the Model's starting temperature and pressure.
 BR_API void br_fit_tyres(const BrSimulation *sim);
-// After a change of Model: stands the car on its new tyres where it is, moving as it was.
+// After a change of Model: stands the car where it is, moving as it was.
 BR_API void br_refit(const BrSimulation *sim);
 BR_API void br_settle_weather(BrWeather *weather);
 BR_API uint64_t br_checksum(const BrState *state);

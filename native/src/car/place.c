@@ -6,6 +6,7 @@
 #include "ground/route.h"
 
 static const float CRUISING = 0.6f; // eagerness by which the gear is chosen for a car placed on the move
+static const float UPRIGHT = 0.7f;  // the cosine of the steepest tilt at which a car is stood on new tyres
 
 static Lanes standing_orientation(Vector up, float heading) {
     Vector level = {cosine(heading).x, sine(heading).x, 0, 0}, forward = level;
@@ -96,15 +97,17 @@ void br_fit_tyres(const BrSimulation *sim) {
 
 void br_refit(const BrSimulation *sim) {
     BrState *state = sim->state;
+    BrSample was = *sim->latest;
     BrBody body = state->motion.body;
     BrGroundState ground = state->ground;
-    Axes axes = axes_of(body.orientation);
-    br_fit_tyres(sim);
-    br_place(sim, body.position[0], body.position[1], body.position[2], sim->latest->yaw,
-             dot(body.velocity, axes.forward));
+    br_place(sim, was.x, was.y, was.z, was.yaw, was.vx);
     state->motion.body.velocity = body.velocity, state->motion.body.spin = body.spin;
     state->ground = ground;
     state->ground.room = 0; // the new hull may be larger
+    // In the air, on its roof or in the loop, it stays where it is.
+    if (!any(was.fz > 0) || axes_of(body.orientation).up.z < UPRIGHT)
+        state->motion.body = body;
+    observe_standing(sim, sim->latest);
 }
 
 void recover(const BrSimulation *sim, BrSample *sample) {

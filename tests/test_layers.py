@@ -1,0 +1,29 @@
+"""Imports run one way."""
+
+import ast
+
+import pytest
+
+from support import ROOT
+
+PACKAGE = ROOT / "game" / "bristle"
+LAYERS = "definitions core formats assemble recording sim plots controls scene ui sound app cli".split()  # noqa: SIM905
+
+
+def imported_by(layer):
+    for path in (PACKAGE / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{name.name}".split(".") for name in node.names)
+            elif isinstance(node, ast.Import):
+                yield from (name.name.split(".") for name in node.names)
+
+
+def test_every_folder_is_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_only_those_before_it(layer):
+    used = {parts[1] for parts in imported_by(layer) if parts[0] == "bristle" and len(parts) > 1}
+    assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
