@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from panda3d.core import GraphicsPipeSelection, Texture, load_prc_file_data
 from PIL import Image
 
-from bristle.definitions.base import InputError
+from bristle.definitions.base import InputError, StartError
 
 Window = Any  # a ShowBase
 
@@ -41,7 +41,7 @@ def open_window(size: tuple[int, int], offscreen: bool = False, fullscreen: bool
     modules = ["p3headlessgl", "pandagl"] if offscreen and sys.platform == "linux" else ["pandagl"]
     if not any(_opens(window, module) for module in modules):
         window.destroy()
-        raise InputError(_no_picture(offscreen))
+        raise StartError(_no_picture(offscreen))
     window.disable_mouse()
     return window
 

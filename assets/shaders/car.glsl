@@ -1,0 +1,115 @@
+// A whole car: the body, wheels that spin and flatten, the steering wheel and the needles.
+uniform vec4 car[42]; // scene/cars/drawn.py lays it out
+uniform sampler2D paint, lamps;
+
+#define AXES mat3(car[1].xyz, car[2].xyz, car[3].xyz)
+#define LAMPS car[4] // braking, reversing, driving with lights on; then how dirty the car is
+#define DIRT_COLOUR vec3(car[1].w, car[2].w, car[3].w)
+
+varying vec3 point, facing;
+varying vec4 tint;   // its fourth number is the finish: 0 glass, 0.5 matt, 1 gloss
+varying vec3 livery; // where on it; then the height above the ground
+#if QUALITY == 0
+varying vec3 diffuse, gleam;
+#endif
+
+// What a glossy surface mirrors: the sky, a dark line of trees, the ground and the sun.
+vec3 surroundings(vec3 normal, float sun) {
+    vec3 ray = normalize(point - EYE), bounced = reflect(ray, normal);
+    vec3 seen = mix(SKY_LIGHT.rgb * 0.16, sky_colour(bounced), smoothstep(0.02, 0.12, bounced.z));
+    float glint = pow(saturate(dot(bounced, SUN.xyz)), QUALITY == 0 ? 16.0 : 160.0);
+    return seen * fresnel(abs(dot(ray, normal)), 0.055) * 0.8 + SUN_LIGHT.rgb * glint * sun * (QUALITY == 0 ? 0.15 : 0.9);
+}
+
+#ifdef VERTEX
+in vec3 vertex, normal;
+in vec4 colour, detail;
+
+vec3 as_steered(vec3 v, vec4 angles) {
+    v.yz = turned(v.yz, angles.z);
+    v.xy = turned(v.xy, angles.y);
+    return v;
+}
+
+// The tread stops at the ground and follows the carcass; the wall bulges and joins it to the rim.
+vec3 squashed(vec3 v, float rim, float radius, vec3 state) {
+    float out_from_rim = saturate((length(v.xz) - rim) / (radius - rim));
+    float near_patch = smoothstep(0.55, 1.0, -v.z / max(length(v.xz), 0.01));
+    v.y += sign(v.y) * state.z * near_patch * 2.6 * out_from_rim * (1.05 - out_from_rim);
+    v.xy += state.xy * near_patch * out_from_rim;
+    v.z = max(v.z, state.z - radius);
+    return v;
+}
+
+void main() {
+    int part = int(detail.z + 0.5), row = 6 + 4 * part;
+    vec4 angles = car[row + 1];
+    vec3 v = vertex, n = normal;
+    tint = colour;
+    if (part >= 1 && part <= 4) {
+        v.zx = turned(v.zx, angles.x);
+        n.zx = turned(n.zx, angles.x);
+        v = as_steered(squashed(v, car[row + 2].x, car[row + 2].y, car[row + 3].xyz), angles);
+        n = as_steered(n, angles);
+        float blur = detail.w > 0.0 ? smoothstep(14.0, 45.0, abs(angles.w)) : 0.0;
+        tint = mix(tint, vec4(vec3(detail.w), 0.6), blur);
+        n = mix(n, as_steered(vec3(0.0, sign(vertex.y), 0.0), angles), blur);
+    } else {
+        v.xy = turned(v.xy, angles.x);
+        n.xy = turned(n.xy, angles.x);
+        v.zx = turned(v.zx, angles.y);
+        n.zx = turned(n.zx, angles.y);
+    }
+    v = v * car[row].w + car[row].xyz;
+    point = car[0].xyz + AXES * v;
+    facing = AXES * n;
+    livery = vec3(detail.xy, v.z + car[5].w);
+    gl_Position = project(point);
+#if QUALITY == 0 && !defined(SHADOW_PASS)
+    float sun = textureLod(shadow_map, on_map(SHADOW_MAP, point), 0.0);
+    sun = max(sun, beyond_map(on_map(SHADOW_MAP, point)));
+    diffuse = (ambient(facing) + sunlight(facing) * sun) * mix(0.55, 1.0, saturate(livery.z * 1.6));
+    gleam = surroundings(facing, sun);
+#endif
+}
+#else
+void main() {
+    clip_to_mirror(point);
+    vec4 painted = texture(paint, livery.xy);
+    vec4 surface = livery.y > 0.0 ? painted : tint;
+#if defined(GHOST)
+    float rim = 1.0 - abs(dot(normalize(facing), normalize(point - EYE)));
+    float opacity = (0.22 + 0.5 * rim * rim) * smoothstep(1.5, 5.0, distance(point, EYE));
+    result = vec4(mix(vec3(0.55, 0.85, 1.0), surface.rgb, 0.25), 1.0) * opacity;
+#elif defined(SHADOW_PASS)
+    if (surface.a < 0.25) discard;
+#else
+#if QUALITY > 0
+    vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
+    float sun = world_shadow(point, normal) * car_shadow(point, normal);
+    vec3 diffuse = ambient(normal) * mix(0.45, 1.15, saturate(livery.z * 1.3)) + sunlight(normal) * sun;
+    vec3 gleam = surroundings(normal, sun);
+#endif
+#ifdef GLASS
+    if (surface.a >= 0.25) discard;
+    result = vec4(display(gleam * 1.7 + vec3(0.004, 0.008, 0.012)) * 0.85, 0.62 + gleam.g);
+#else
+#ifndef MIRROR_PASS
+    if (surface.a < 0.25) discard;
+#endif
+    float splashed = LAMPS.a * 1.25 - livery.z;
+#if QUALITY > 0
+    vec3 local = (point - car[0].xyz) * AXES;
+    splashed += (texture(grain, vec2(local.x * 0.25 + local.y * 0.6, local.z * 0.7)).r - 0.5) * 0.7;
+#endif
+    surface = mix(surface, vec4(DIRT_COLOUR, 0.5), saturate(splashed * 1.6) * min(0.8, LAMPS.a * 4.0));
+    vec3 light = surface.rgb * surface.rgb * diffuse + gleam * saturate(surface.a * 2.0 - 1.0);
+    vec3 lamp = texture(lamps, livery.xy).rgb;
+    light += lamp.r * vec3(1.0, 0.035, 0.015) * (0.1 + 0.5 * LAMPS.z + 5.0 * LAMPS.x);
+    light += lamp.g * 3.0 * LAMPS.y + lamp.b * vec3(1.0, 0.9, 0.65) * (0.35 + 3.0 * LAMPS.z);
+    if (!gl_FrontFacing) light = vec3(0.085, 0.08, 0.075) * (SKY_LIGHT.g + diffuse * 0.4);
+    result = vec4(display(light), 1.0);
+#endif
+#endif
+}
+#endif

@@ -1,0 +1,36 @@
+// Darkens the ground under the car. Where there is no shadow map for the car, it is also its shadow.
+uniform vec4 car[42];
+
+#define FOOTPRINT car[5] // its middle, half length and half width; the centre of mass's height
+
+varying vec2 place; // m from the middle of the car, forward and left
+flat varying vec3 cast_by; // how far the roof's shadow falls, and the strength
+
+#ifdef VERTEX
+in vec3 vertex;
+
+void main() {
+    vec3 middle = car[0].xyz + car[1].xyz * FOOTPRINT.x;
+    float height = dot(FLOOR, vec4(middle, 1.0));
+    vec3 forward = normalize(car[1].xyz - FLOOR.xyz * dot(car[1].xyz, FLOOR.xyz)), left = cross(FLOOR.xyz, forward);
+    vec2 fall = QUALITY > 0 ? vec2(0.0) : vec2(dot(SUN.xyz, forward), dot(SUN.xyz, left)) * -1.7 * (1.0 - OVERCAST);
+    place = vertex.xy * (FOOTPRINT.yz + 0.45 + abs(fall) * 0.5) + fall * 0.5;
+    cast_by = vec3(fall, 1.0 - smoothstep(0.2, 2.5, height - FOOTPRINT.w));
+    gl_Position = project_nearer(middle - FLOOR.xyz * height + forward * place.x + left * place.y, 0.22);
+}
+#else
+float outside(vec2 at, vec2 half_size) {
+    vec2 edge = abs(at) - half_size + 0.5;
+    return length(max(edge, 0.0)) + min(max(edge.x, edge.y), 0.0) - 0.5;
+}
+
+void main() {
+    float shade = 0.68 * (1.0 - smoothstep(-0.45, 0.35, outside(place, FOOTPRINT.yz)));
+#if QUALITY == 0
+    float body = outside(place - cast_by.xy * 0.35, FOOTPRINT.yz + abs(cast_by.xy) * 0.25);
+    float roof = outside(place - cast_by.xy * 0.8, FOOTPRINT.yz * vec2(0.5, 0.8) + abs(cast_by.xy) * 0.2);
+    shade = max(shade, 0.36 * saturate(0.3 - 6.0 * min(body, roof)));
+#endif
+    result = vec4(0.0, 0.004, 0.02, 1.0) * shade * cast_by.z;
+}
+#endif

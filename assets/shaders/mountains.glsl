@@ -1,0 +1,49 @@
+// Forest, rock and snow by height and slope, standing in haze that thins upwards.
+varying vec3 point;
+#if QUALITY == 0
+varying vec3 shown;
+#else
+varying vec4 facing; // the normal, and the height above the range's foot
+#endif
+
+vec3 mountain(vec3 normal, float height, float ragged) {
+    float level = height + ragged * 260.0;
+    vec3 forest = mix(vec3(0.045, 0.1, 0.06), vec3(0.17, 0.22, 0.07), smoothstep(0.0, 0.25, ragged));
+    vec3 albedo = mix(forest, vec3(0.25, 0.22, 0.22), smoothstep(330.0, 420.0, level + (0.85 - normal.z) * 700.0));
+    albedo = mix(albedo, vec3(0.9), smoothstep(730.0, 760.0, level + (normal.z - 0.8) * 800.0));
+    vec4 veil = haze(point);
+    veil.rgb = mix(veil.rgb, ZENITH.rgb, 0.28 * smoothstep(0.0, 500.0, height));
+    veil.a *= mix(1.0, 0.72 + 0.27 * OVERCAST, smoothstep(0.0, 900.0, height));
+    return display(albedo * (ambient(normal) + sunlight(normal)), veil);
+}
+
+#ifdef VERTEX
+in vec3 vertex, normal;
+in vec4 colour;
+
+void main() {
+    point = vertex;
+#ifdef ENDLESS
+    point += vec3(EYE.xy, -dot(FLOOR.xyw, vec3(EYE.xy, 1.0)) / max(FLOOR.z, 0.1));
+#endif
+    gl_Position = project(point);
+#if QUALITY == 0
+    shown = mountain(normal, colour.r, 0.0);
+#else
+    facing = vec4(normal, colour.r);
+#endif
+}
+#elif QUALITY == 0
+void main() { result = vec4(shown, 1.0); }
+#else
+void main() {
+    clip_to_mirror(point);
+    vec3 facet = normalize(cross(dFdx(point), dFdy(point)));
+    vec3 normal = normalize(facing.xyz + facet * sign(facet.z) * 0.8);
+    vec2 at = point.xy;
+#ifdef ENDLESS
+    at -= EYE.xy;
+#endif
+    result = vec4(mountain(normal, facing.w, texture(grain, at / 1700.0).r - 0.5), 1.0);
+}
+#endif

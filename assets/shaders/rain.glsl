@@ -1,0 +1,21 @@
+// Streaks that fall through a box round the eye, and lean with its speed.
+varying float opacity;
+
+#ifdef VERTEX
+in vec3 vertex;
+in vec4 detail;
+
+const vec3 BOX = vec3(25.0, 25.0, 12.5), FALL = vec3(1.0, 0.5, -9.0);
+
+void main() {
+    vec3 from_eye = (fract(detail.xyz + (FALL * mod(TIME, 250.0) - EYE) / BOX) - 0.5) * BOX;
+    vec3 streak = (FALL - clamp(CLOCK.yzw, -60.0, 60.0) * 0.7) * 0.016;
+    float far = length(from_eye);
+    vec3 side = normalize(cross(streak, from_eye)) * max(0.002, far * SCREEN.z * 0.6);
+    bool falls = detail.w < 0.15 + RAIN && far > 2.0; // none inside the car
+    opacity = 0.3 * smoothstep(13.0, 5.0, far) * (0.6 - 0.4 * vertex.x);
+    gl_Position = falls ? project(EYE + from_eye + streak * vertex.x + side * vertex.y) : vec4(2.0, 2.0, 2.0, 1.0);
+}
+#else
+void main() { result = vec4(0.85, 0.9, 0.95, 1.0) * opacity; }
+#endif

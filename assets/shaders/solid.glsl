@@ -1,0 +1,94 @@
+// Whatever stands on the ground. It may be INSTANCED, LEAFY or LETTERED.
+#define SIMPLE (QUALITY == 0 || defined(MIRROR_PASS))
+
+varying vec3 point;
+#if SIMPLE
+varying vec3 shown;
+#else
+varying vec3 facing, albedo;
+#endif
+#ifdef LETTERED
+uniform sampler2D letters;
+varying vec2 on_letters;
+#endif
+
+#ifndef SHADOW_PASS
+vec3 shade(vec3 colour, vec3 normal, float sun) {
+#ifdef LEAFY
+    // Light wraps round foliage, and glows through it against the sun.
+    float through = pow(saturate(dot(normalize(point - EYE), SUN.xyz)), 4.0);
+    vec3 direct = SUN_LIGHT.rgb * (saturate(dot(normal, SUN.xyz) * 0.75 + 0.25) + 0.3 * through) * (0.12 + 0.88 * sun);
+#else
+    vec3 direct = sunlight(normal) * sun;
+#endif
+    return display(colour * colour * (1.0 - 0.2 * WETNESS) * (ambient(normal) + direct), haze(point));
+}
+#endif
+
+#ifdef VERTEX
+in vec3 vertex, normal;
+in vec4 colour, detail;
+#ifdef INSTANCED
+in vec4 foot, tint;
+in vec3 build;
+#endif
+
+void main() {
+    vec3 up = normal, paint = colour.rgb;
+    point = vertex;
+#ifdef INSTANCED
+    point *= vec3(vec2(mix(foot.w * (0.85 + 0.3 * fract(tint.w * 9.0)), build.x, detail.w)), foot.w);
+#ifndef SHADOW_PASS
+    point *= saturate((1.0 - distance(foot.xy, EYE.xy) / build.z) * 8.0); // it grows into view
+#endif
+    mat2 heading = mat2(turned(vec2(1.0, 0.0), tint.w), turned(vec2(0.0, 1.0), tint.w));
+#ifndef LEAFY
+    point.zx = turned(point.zx, build.y);
+    up.zx = turned(up.zx, build.y);
+#endif
+    point = foot.xyz + vec3(heading * point.xy, point.z);
+    up.xy = heading * up.xy;
+    paint *= mix(vec3(1.0), tint.rgb, colour.a);
+#endif
+#ifdef LETTERED
+    on_letters = detail.xy;
+    gl_Position = project_nearer(point, 0.003 * distance(point, EYE));
+#else
+    gl_Position = project(point);
+#endif
+#if defined(SHADOW_PASS)
+#elif SIMPLE
+    shown = shade(paint, up, 0.8);
+#else
+    facing = up;
+    albedo = paint;
+#endif
+}
+#elif defined(SHADOW_PASS)
+void main() {}
+#else
+void main() {
+    clip_to_mirror(point);
+#ifdef LETTERED
+    float ink = texture(letters, on_letters).r;
+#endif
+#if SIMPLE
+    result = vec4(shown, 1.0);
+#ifdef LETTERED
+    result.rgb = mix(shown, vec3(shown.g > 0.55 ? 0.1 : 0.92), ink);
+#endif
+#else
+    vec3 normal = normalize(facing), colour = albedo;
+#ifdef LEAFY
+    float sun = world_shadow(point + SUN.xyz * 1.1, normal);
+#else
+    float sun = world_shadow(point, normal) * car_shadow(point, normal);
+    colour *= 0.94 + 0.12 * texture(grain, (point.xy + point.zz * vec2(0.7, -0.6)) / 9.0).r;
+#endif
+#ifdef LETTERED
+    colour = mix(colour, vec3(albedo.g > 0.6 ? 0.1 : 1.25), ink);
+#endif
+    result = vec4(shade(colour, normal, sun), 1.0);
+#endif
+}
+#endif

@@ -1,0 +1,1 @@
+"""Bodies, wheels and cockpits, fitted to any car's dimensions."""

@@ -1,0 +1,91 @@
+"""One picture that holds a car's paint from every side, drawn on in metres."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image, ImageDraw
+
+from bristle.scene.cars.layout import Layout
+from bristle.scene.lettering import font
+from bristle.scene.mesh import Array, Colour, xyz
+
+Span = Sequence[float] | Array
+BRAKE, REVERSE, HEAD = (255, 0, 0, 0), (0, 255, 0, 0), (0, 0, 255, 0)  # which switch lights a lamp
+_LAMP_PIXELS = 512
+_RAW = "CMYK"  # four channels, none of which Pillow takes for opacity
+
+
+class View:
+    """A rectangle of the picture. A `mirrored` one draws everything on both sides of the car."""
+
+    def __init__(self, pictures: list[Image.Image], area: Span, extent: Span, mirrored: bool = False) -> None:
+        self._paint, self._lamps = (ImageDraw.Draw(picture) for picture in pictures)
+        self._pixels = pictures[0].width
+        self._sides = [(1, 1), (-1, 1)] if mirrored else [(1, 1)]
+        self._area, extent = np.reshape(area, (2, 2)), np.reshape(extent, (2, 2))
+        self._scale = (self._area[1] - self._area[0] - 0.016) / (extent[1] - extent[0])
+        self._offset = self._area[0] + 0.008 - extent[0] * self._scale
+
+    def place(self, points: ArrayLike) -> Array:
+        return np.asarray(np.asarray(points) * self._scale + self._offset)
+
+    def polygon(self, points: ArrayLike, colour: Colour, lamp: tuple[int, ...] | None = None) -> None:
+        for side in self._sides:
+            corners = self.place(np.multiply(points, side)).clip(*self._area)
+            self._paint.polygon((corners * self._pixels).ravel().tolist(), _bytes(colour))
+            if lamp:
+                self._lamps.polygon((corners * _LAMP_PIXELS).ravel().tolist(), lamp)
+
+    def panel(
+        self, across: Span, up: Span, colour: Colour, corner: float = 0.0, lamp: tuple[int, ...] | None = None
+    ) -> None:
+        self.polygon(_rounded(across, up, corner), colour, lamp)
+
+    def disc(self, at: Span, radius: float, colour: Colour, lamp: tuple[int, ...] | None = None) -> None:
+        self.polygon(np.add(at, radius * _CIRCLE), colour, lamp)
+
+    def line(self, points: ArrayLike, colour: Colour, width: float = 0.008) -> None:
+        pixels = max(1, round(width * self._pixels * float(np.abs(self._scale).mean())))
+        for side in self._sides:
+            corners = self.place(np.multiply(points, side)) * self._pixels
+            self._paint.line(corners.ravel().tolist(), _bytes(colour), pixels, "curve")
+
+    def text(self, at: Span, height: float, words: str, colour: Colour) -> None:
+        size = max(1, round(height * abs(self._scale[1]) * self._pixels))
+        middle = self.place(at) * self._pixels
+        self._paint.text((middle[0], middle[1]), words, _bytes(colour), font(size), "mm")
+
+
+class Canvas:
+    def __init__(self, layout: Layout, pixels: int) -> None:
+        """Drawn at twice the size, for smooth edges."""
+        self._pictures = pictures = [
+            Image.new(_RAW, (2 * pixels, 2 * pixels), _bytes(layout.paint)),
+            Image.new(_RAW, (_LAMP_PIXELS, _LAMP_PIXELS)),
+        ]
+        end, wide, tall = layout.length / 2, layout.half_width + 0.03, layout.height + 0.15
+        self.side = View(pictures, (0, 0.02, 1, 0.34), (-end, tall, end, 0))
+        self.top = View(pictures, (0, 0.34, 1, 0.52), (-end, 0, end, wide))
+        self.canopy = View(pictures, (0, 0.52, 0.7, 0.7), (0, 0, 3, 1))
+        self.dial = View(pictures, (0.76, 0.52, 0.94, 0.7), (-1, 1, 1, -1))
+        self.front = View(pictures, (0, 0.7, 0.5, 1), (-wide, 0.8 * tall, wide, 0), mirrored=True)
+        self.rear = View(pictures, (0.5, 0.7, 1, 1), (wide, 0.8 * tall, -wide, 0), mirrored=True)
+
+    def pictures(self) -> tuple[Array, Array]:
+        """The paint, and where the lamps are."""
+        return np.asarray(self._pictures[0].reduce(2)), np.asarray(self._pictures[1].reduce(2))
+
+
+_ANGLES = np.linspace(0, 2 * np.pi, 28, endpoint=False) + np.pi / 28
+_CIRCLE = xyz(np.cos(_ANGLES), np.sin(_ANGLES))
+
+
+def _rounded(across: Span, up: Span, corner: float) -> Array:
+    low, high = np.sort([across, up]).T
+    corner = min(corner, *(high - low) / 2)
+    return np.where(_CIRCLE > 0, high - corner, low + corner) + corner * _CIRCLE
+
+
+def _bytes(colour: Colour) -> tuple[int, ...]:
+    return tuple(round(255 * channel) for channel in colour)

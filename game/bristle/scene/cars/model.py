@@ -1,0 +1,45 @@
+"""Puts a whole car together, as one mesh and its livery."""
+
+import numpy as np
+
+from bristle.definitions.car import Car
+from bristle.definitions.tyre import TyreSet
+from bristle.scene.cars.canvas import Canvas
+from bristle.scene.cars.cockpit import Cockpit, seated_eye
+from bristle.scene.cars.fittings import fittings
+from bristle.scene.cars.formula import formula_body, formula_eye
+from bristle.scene.cars.layout import BODY, DRIVER, FIRST_WHEEL, PART, Layout
+from bristle.scene.cars.livery import paint_livery
+from bristle.scene.cars.shell import Shell
+from bristle.scene.cars.wheels import wheel
+from bristle.scene.mesh import POSITION, Array, join
+
+
+class CarModel:
+    """Body parts and viewpoints are measured from the centre of mass, as samples are."""
+
+    def __init__(self, car: Car, tyres: TyreSet, fine: bool) -> None:
+        self.layout = layout = Layout(car, tyres)
+        canvas = Canvas(layout, 1024 if fine else 512)
+        glass = None
+        if layout.style == "formula":
+            cockpit = Cockpit(layout, formula_eye(layout), open_wheeled=True)
+            parts = [*formula_body(layout, canvas)]
+            bonnet = np.array([layout.x(0.76), 0, 0.85 * layout.height])
+        else:
+            shell = Shell(layout, fine)
+            paint_livery(shell, canvas)
+            cockpit = Cockpit(layout, seated_eye(shell), open_wheeled=False)
+            glass = shell.greenhouse(canvas)
+            parts = [glass, shell.lower_body(canvas), *fittings(shell), *cockpit.furniture(shell)]
+            bonnet = np.array([shell.cabin[3] + 0.15, 0, shell.belt(shell.cabin[3]) + 0.33])
+        made = {tyre: wheel(tyre, layout.style, fine) for tyre in set(tyres)}
+        for index, tyre in enumerate(tyres):
+            parts.append(made[tyre].scaled(1, (-1) ** index, 1).having(PART, FIRST_WHEEL + index))
+        self.mesh = mesh = join([*parts, *cockpit.meshes(canvas)])
+        mesh.vertices[np.isin(mesh.vertices[:, PART], (BODY, DRIVER)), POSITION] -= layout.mass_centre
+        self.paint, self.lamps = canvas.pictures()
+        self.glass = glass and glass.moved(-layout.mass_centre)
+        self.mounts = {part: (turn, at - layout.mass_centre) for part, (turn, at) in cockpit.mounts.items()}
+        self.eye: Array = cockpit.eye - layout.mass_centre
+        self.bonnet: Array = bonnet - layout.mass_centre

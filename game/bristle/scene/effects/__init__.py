@@ -1,0 +1,1 @@
+"""What tyres and weather leave in the air and on the ground."""

@@ -1,0 +1,63 @@
+"""Rubber left by sliding, and tracks pressed into loose ground."""
+
+import math
+
+from bristle.scene.effects.contact import Contact, Point, ramp
+from bristle.scene.effects.trail import Trail
+from bristle.scene.gpu import Shape
+from bristle.scene.pose import Pose
+from bristle.scene.stage import SQUARE, Layer, Stage
+
+# Each is a strip from `start` (with its time) by `run` (with how near the eye it gives way to a rut).
+# The edges are half its width at each end, with its opacity there.
+_COLUMNS = {"start": 4, "run": 4, "first_edge": 4, "last_edge": 4, "ink": 3}
+_STRIDE, _LONGEST = 0.7, 12.0  # m
+
+
+def opacity(contact: Contact, wetness: float) -> float:
+    scrub = contact.sliding * ramp(contact.slip_speed, 1.5, 6.0)
+    if contact.surface.kind == "hard":
+        return 0.7 * scrub * ramp(contact.force, 0, 2000) * (1 - 0.9 * wetness) * (contact.water_mm < 1)
+    return 0.16 + 0.4 * max(scrub, ramp(contact.sinkage, 0, 0.05))
+
+
+class Marks:
+    def __init__(self, stage: Stage, rut_reach: float) -> None:
+        shape = Shape.of(SQUARE, _COLUMNS)
+        stage.add(shape, "marks", Layer.MARKS)[0].set_two_sided(True)
+        self.trail = Trail(shape, 3 * stage.quality.particles, sum(_COLUMNS.values()))
+        self._rut_reach = rut_reach
+        self._ends: dict[int, tuple[Point, Point | None, float]] = {}  # place, edge and opacity
+
+    def lift(self) -> None:
+        self._ends.clear()
+
+    def lay(self, pose: Pose, touching: list[Contact], wetness: float, time: float) -> None:
+        ends, self._ends, rows = self._ends, {}, []
+        for contact in touching:
+            strength = opacity(contact, wetness)
+            start, edge, before = ends.get(contact.wheel, (contact.point, None, 0.0))
+            length = math.dist(start, contact.point)
+            if length > _LONGEST or max(strength, before) < 0.03:
+                continue
+            if length < _STRIDE:
+                self._ends[contact.wheel] = start, edge, before
+                continue
+            x, y, z = run = [b - a for a, b in zip(start, contact.point, strict=True)]
+            (up_x, up_y, up_z), half = pose.axes[2].tolist(), contact.tyre.width / 2 / length
+            across = (
+                (up_y * z - up_z * y) * half,
+                (up_z * x - up_x * z) * half,
+                (up_x * y - up_y * x) * half,
+            )
+            surface = contact.surface
+            ink = (
+                [0.03] * 3
+                if surface.kind == "hard"
+                else [c * k for c, k in zip(surface.colour, (0.55, 0.42, 0.42), strict=True)]
+            )
+            gives_way = self._rut_reach if surface.kind == "soil" else 0.0
+            rows.append((*start, time, *run, gives_way, *(edge or across), before, *across, strength, *ink))
+            self._ends[contact.wheel] = contact.point, across, strength
+        if rows:
+            self.trail.add(rows)

@@ -1,0 +1,121 @@
+"""Smoke, dust, spray, flung earth and sparks. Each puff is born here, and lives in particles.glsl."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bristle.scene.cars.wheels import rim_radius
+from bristle.scene.effects.contact import Contact, ramp
+from bristle.scene.effects.trail import Trail
+from bristle.scene.gpu import Shape
+from bristle.scene.mesh import DETAIL, join
+from bristle.scene.pose import Pose
+from bristle.scene.stage import SQUARE, Layer, Stage
+
+_COLUMNS = {"start": 4, "launch": 4, "ink": 4, "growth": 4, "nature": 4}
+LONGEST_LIFE = 2.6  # s
+
+
+class Kind(NamedTuple):
+    life: float  # s
+    first_size: float  # m, radius
+    last_size: float
+    drag: float  # 1/s
+    fall: float  # m/s²
+    scatter: float  # m/s
+    solid: float  # 0 for a cloud, 1 for a handful of bits
+    glow: float
+    carried: float  # share of the car's velocity that it starts with
+    thrown: float  # share of the tread's speed, backwards and upwards
+
+
+SMOKE = Kind(2.6, 0.22, 1.7, 2.2, -0.9, 1.5, 0, 0, 0.3, 0.1)
+DUST = Kind(2.4, 0.25, 2.1, 2.0, -0.6, 1.6, 0, 0, 0.35, 0.08)
+SPRAY = Kind(0.8, 0.14, 1.0, 2.4, 0.5, 1.8, 0, 0, 0.72, 0.1)
+SPLASH = Kind(0.9, 0.03, 0.02, 0.8, 9.8, 2.6, 1, 0, 0.85, 0.3)
+EARTH = Kind(1.0, 0.035, 0.03, 0.3, 9.8, 1.5, 1, 0, 0.8, 0.45)
+SPARKS = Kind(0.5, 0.016, 0.006, 1.0, 9.8, 2.8, 1, 1, 0.75, 0.05)
+_MIST, _EMBER = (0.9, 0.93, 0.96), (1.0, 0.62, 0.2)
+Puff = tuple[Kind, Sequence[float], float]  # with its colour and its opacity
+
+
+def puffs(contact: Contact, speed: float, wetness: float) -> Iterator[Puff]:
+    """What one tyre throws up."""
+    surface, slip, stir = contact.surface, contact.slip_speed, max(speed, abs(contact.roll_speed))
+    dry = (1 - wetness) * (contact.water_mm < 0.5)
+    if surface.kind == "hard":
+        rubbing = ramp(slip * contact.force * contact.sliding, 12_000, 50_000)  # W
+        yield (
+            SMOKE,
+            (0.93, 0.93, 0.95),
+            0.5 * dry * rubbing * (0.45 + 0.55 * ramp(contact.temperature_c, 70, 140)),
+        )
+        if contact.deflection >= 0.97 * (contact.tyre.radius - rim_radius(contact.tyre)):
+            yield SPARKS, _EMBER, float(stir > contact.tyre.rim.spark_speed)
+    else:
+        dusty = 0.0 if contact.is_sticky else 0.25 if surface.name == "grass" else 1.0
+        pale = [0.38 + 0.66 * channel for channel in surface.colour]
+        yield DUST, pale, dusty * dry * (0.13 * ramp(speed, 4, 25) + 0.22 * ramp(slip, 1.5, 8))
+        flung = ramp(slip, 1.5, 5) + (ramp(stir, 4, 10) if contact.is_sticky else 0)
+        yield EARTH, [0.7 * channel for channel in surface.colour], min(1.0, flung)
+    water = max(0.5 * wetness * (surface.kind == "hard"), contact.water_mm)
+    yield (
+        SPRAY,
+        _MIST,
+        (0.12 * ramp(water, 0.1, 0.8) + 0.12 * ramp(water, 1, 8)) * ramp(stir, 4, 28)
+        + 0.3 * ramp(water, 20, 150) * ramp(stir, 2, 9),
+    )
+    yield SPLASH, _MIST, 0.8 * ramp(water, 4, 25) * ramp(stir, 1.5, 7)
+
+
+class Particles:
+    def __init__(self, stage: Stage) -> None:
+        level = stage.quality.level
+        bits = (3, 5, 7)[level]
+        shape = Shape.of(join(SQUARE.having(DETAIL, bit) for bit in range(bits)), _COLUMNS)
+        stage.add(shape, "particles", Layer.PARTICLES)
+        self.trail = Trail(shape, stage.quality.particles, sum(_COLUMNS.values()))
+        self._interval = (1 / 9, 1 / 24, 1 / 36)[level]  # s between one tyre's puffs
+        self._owed = 0.0
+        self._random = np.random.default_rng(0)
+
+    def emit(self, pose: Pose, touching: list[Contact], wetness: float, time: float, dt: float) -> None:
+        rounds, self._owed = divmod(self._owed + dt, self._interval)
+        speed, knock = float(pose.sample["speed"]), float(pose.sample["impact"])
+        sources = [
+            (c.point, c.roll_speed, c.wheel, puff)
+            for c in touching
+            if rounds
+            for puff in puffs(c, speed, wetness)
+            if puff[2] > 0.02
+        ]
+        if knock > 0.15 and speed > 4:
+            sources.append((pose.position - 0.3 * pose.axes[2], 0.0, 0, (SPARKS, _EMBER, 1.0)))
+        if not sources:
+            return
+        velocity, forward, up = pose.velocity.tolist(), pose.axes[0].tolist(), pose.axes[2].tolist()
+        rows = []
+        for turn in reversed(range(max(1, min(4, int(rounds))))):
+            ago = self._owed + turn * self._interval  # so that a slow frame leaves an even trail
+            for point, roll, wheel, (kind, colour, strength) in sources:
+                throw = kind.thrown * max(-22.0, min(22.0, roll))
+                lead = self._interval * wheel / 4  # and the four trails do not fall in step
+                start = [p - v * (ago + lead) + u * 0.12 for p, v, u in zip(point, velocity, up, strict=True)]
+                launch = [
+                    v * kind.carried - f * throw + u * abs(throw) * 0.6
+                    for v, f, u in zip(velocity, forward, up, strict=True)
+                ]
+                rows.append(
+                    (
+                        *start,
+                        time - ago,
+                        *launch,
+                        kind.life,
+                        *colour,
+                        strength,
+                        *kind[1:8],
+                        self._random.random(),
+                    )
+                )
+        self.trail.add(rows)

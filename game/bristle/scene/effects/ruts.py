@@ -1,0 +1,111 @@
+"""Ruts, as a fine mesh that shows through a hole in the ground.
+
+The ruts are drawn first. Then a lid at ground level, which has depth but no colour, keeps the ground off them.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from bristle.core.world import World
+from bristle.scene.effects.contact import Contact
+from bristle.scene.gpu import Shape, Uniforms
+from bristle.scene.landscape.cover import GROUND_COLUMNS, OWN, SHAPE, Cover
+from bristle.scene.mesh import Array, Mesh, unit, xyz
+from bristle.scene.pose import Pose
+from bristle.scene.stage import Layer, Stage
+
+RutMap = tuple[float, float, float, Array]  # the south-west corner, the cell size, and depths by y and x
+RutSource = Callable[[float, float], RutMap | None]
+_INTERVALS = {True: 0.1, False: 1.0}  # s between looks at the map, on soil and off it
+_SHALLOWEST = 0.004  # m
+
+
+class Ruts:
+    def __init__(self, stage: Stage, world: World, cover: Cover, source: RutSource | None) -> None:
+        self._world, self._cover, self._source = world, cover, source
+        self.reach = (14.0, 22.0, 28.0)[stage.quality.level]
+        self._shape, self._wheels = Shape(GROUND_COLUMNS), Uniforms(8)
+        self._shape.show(False)
+        for shader, layer in (("ground RUTS", Layer.RUTS), ("ground RUTS LID", Layer.RUT_LID)):
+            stage.add(self._shape, shader, layer, wheels=self._wheels.input, **cover.inputs)
+        self._looked, self._pressing = -math.inf, False
+
+    def refresh(self) -> None:
+        self._looked = -math.inf
+
+    def update(self, pose: Pose, touching: list[Contact], origin: Array) -> None:
+        sunk = [contact for contact in touching if contact.sinkage > _SHALLOWEST]
+        if sunk or self._pressing:
+            # The map is always a little old, so the shader presses in the last of each wheel's path.
+            self._wheels.rows[:] = 0
+            behind = -0.3 * pose.velocity[:2]
+            for index, contact in enumerate(sunk):
+                self._wheels.rows[2 * index] = *contact.point[:2], contact.sinkage, contact.tyre.width / 2
+                self._wheels.rows[2 * index + 1, :2] = behind
+        entering, self._pressing = bool(sunk) and not self._pressing, bool(sunk)
+        if not entering and abs(pose.time - self._looked) < _INTERVALS[self._pressing]:
+            return
+        self._looked = pose.time
+        x, y, _ = (pose.position + origin).tolist()
+        found = self._source(x, y) if self._source else None
+        if found is None and sunk:
+            found = (x - 32, y - 32, 0.25, np.zeros((256, 256), np.float32))
+        mesh = None
+        if found is not None and (sunk or found[3].any()):
+            shares = np.linspace(-0.3, 0.25, 40)[:, None] * pose.velocity[:2]
+            paths = np.array([contact.point[:2] + shares for contact in sunk]).reshape(-1, 2)
+            local = (found[0] - origin[0], found[1] - origin[1], *found[2:])
+            mesh = rut_mesh(self._world, self._cover, local, pose.position, self.reach, paths)
+        if mesh:
+            self._shape.set_mesh(mesh.vertices, mesh.triangles)
+        self._shape.show(mesh is not None)
+
+
+def _spread(values: Array) -> Array:
+    """The greatest of each cell and its eight neighbours."""
+    for _ in range(2):
+        grown = values.copy()
+        np.maximum(grown[1:], values[:-1], out=grown[1:])
+        np.maximum(grown[:-1], values[1:], out=grown[:-1])
+        values = grown.T
+    return values
+
+
+def rut_mesh(
+    world: World, cover: Cover, found: RutMap, centre: Array, reach: float, paths: Array
+) -> Mesh | None:
+    """Covers the ruts within reach, and the `paths` where wheels are about to make more."""
+    west, south, cell, depths = found
+    corner = np.array([west, south]) + cell / 2
+    low, high = (
+        ((centre[:2] + side * reach - corner) / cell).astype(int).clip(0, len(depths)) for side in (-1, 1)
+    )
+    depths, corner = depths.T[low[0] : high[0], low[1] : high[1]], corner + low * cell
+    if min(depths.shape) < 8:
+        return None
+    marked = depths > _SHALLOWEST
+    marked[tuple(np.rint((paths - corner) / cell).astype(int).clip(0, np.subtract(depths.shape, 1)).T)] = True
+    nodes = _spread(_spread(marked))
+    nodes[[0, -1]] = nodes[:, [0, -1]] = False
+    cells = np.nonzero(nodes[:-1, :-1] & nodes[1:, :-1] & nodes[:-1, 1:] & nodes[1:, 1:])
+    if not len(cells[0]):
+        return None
+    i, j = np.nonzero(nodes)
+    numbers = np.zeros(nodes.shape, np.uint32)
+    numbers[i, j] = np.arange(len(i))
+    triangles = xyz(
+        *(numbers[cells[0] + a, cells[1] + b] for a, b in ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)))
+    )
+
+    spots = world.ground(corner[0] + i * cell, corner[1] + j * cell, centre[2] + 2)
+    vertices = cover.vertices(spots)
+    vertices[:, OWN] = (spots["road"] >= 0) & (vertices[:, 9] < 1)
+    nearby = _spread(depths)
+    relief = np.where(depths > _SHALLOWEST, depths, -0.25 * nearby)  # soil heaps up beside a rut
+    fade = ((reach - np.hypot(spots["x"] - centre[0], spots["y"] - centre[1])) / 4).clip(0, 1)
+    slope = xyz(relief[i + 1, j] - relief[i - 1, j], relief[i, j + 1] - relief[i, j - 1], 0) / cell
+    vertices[:, 3:6] = unit(vertices[:, 3:6] + slope * fade[:, None])
+    vertices[:, SHAPE.start] = relief[i, j] * fade
+    return Mesh(vertices, triangles.reshape(-1, 3))

@@ -1,0 +1,110 @@
+"""Hands numpy arrays and GLSL to Panda3D."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+import panda3d.core as p3d
+
+from bristle.definitions.folders import ASSETS
+from bristle.scene.mesh import COLUMNS, Array, Mesh
+
+Columns = Mapping[str, int]  # a shader's inputs, and how many floats each has
+_UNUSED = p3d.GeomVertexArrayData(p3d.GeomVertexFormat.get_v3().arrays[0], p3d.Geom.UH_static)
+
+
+class Uniforms:
+    """An array of vec4 that shaders see as soon as it is written, which costs no change of state."""
+
+    def __init__(self, count: int) -> None:
+        self.input = p3d.PTA_LVecBase4f.empty_array(count)
+        self.rows: Array = np.asarray(memoryview(self.input))
+        self.rows[:] = 0
+
+
+class Shape:
+    """Triangles that any number of passes draw, once or once for each instance."""
+
+    def __init__(self, columns: Columns = COLUMNS, instance_columns: Columns | None = None) -> None:
+        layout = p3d.GeomVertexFormat()
+        for divisor, group in enumerate([columns, instance_columns] if instance_columns else [columns]):
+            array = p3d.GeomVertexArrayFormat()
+            for name, size in group.items():
+                meaning = p3d.Geom.C_point if name == "vertex" else p3d.Geom.C_other
+                array.add_column(name, size, p3d.Geom.NT_float32, meaning)
+            array.set_divisor(divisor)
+            layout.add_array(array)
+        layout = p3d.GeomVertexFormat.register_format(layout)
+        geom = p3d.Geom(p3d.GeomVertexData("", layout, p3d.Geom.UH_dynamic))
+        triangles = p3d.GeomTriangles(p3d.Geom.UH_dynamic)
+        triangles.set_index_type(p3d.Geom.NT_uint32)
+        triangles.make_indexed()
+        geom.add_primitive(triangles)
+        geom.set_bounds(p3d.OmniBoundingVolume())  # shaders place everything, and owners cull it
+        self._node = p3d.GeomNode("")
+        self._node.add_geom(geom)
+        self._node.set_bounds(p3d.OmniBoundingVolume())
+        self._node.set_final(True)
+        self.path = p3d.NodePath(self._node)
+        if instance_columns:
+            self.path.hide()
+
+    @classmethod
+    def of(cls, mesh: Mesh, instance_columns: Columns | None = None) -> "Shape":
+        shape = cls(COLUMNS, instance_columns)
+        shape.set_mesh(mesh.vertices, mesh.triangles)
+        return shape
+
+    def set_mesh(self, vertices: Array, triangles: Array) -> None:
+        self.set_vertices(vertices)
+        self.set_triangles(triangles)
+
+    def set_vertices(self, vertices: Array) -> None:
+        self._fill(0, vertices)
+
+    def set_triangles(self, triangles: Array) -> None:
+        primitive = self._node.modify_geom(0).modify_primitive(0)
+        _copy(primitive.modify_vertices(), np.ascontiguousarray(triangles, np.uint32))
+        if len(triangles):  # Panda3D's own search for the range is far slower
+            primitive.set_minmax(int(triangles.min()), int(triangles.max()), _UNUSED, _UNUSED)
+
+    def set_instances(self, rows: Array) -> None:
+        if len(rows):
+            self._fill(1, rows)
+            self.path.set_instance_count(len(rows))
+        self.show(len(rows) > 0)
+
+    def show(self, visible: bool) -> None:
+        (self.path.show if visible else self.path.hide)()
+
+    def _fill(self, index: int, rows: Array) -> None:
+        array = self._node.modify_geom(0).modify_vertex_data().modify_array(index)
+        _copy(array, np.ascontiguousarray(rows, np.float32))
+
+
+def _copy(array: Any, values: Array) -> None:
+    array.modify_handle().copy_data_from(values.reshape(-1).view(np.uint8))
+
+
+def texture(picture: Array, mipmaps: bool = True, anisotropy: int = 1) -> Any:
+    """From rows of bytes, grey or RGBA; the first row is v = 0."""
+    made, grey = p3d.Texture(), picture.ndim == 2
+    made.setup_2d_texture(
+        picture.shape[1], picture.shape[0], p3d.Texture.T_unsigned_byte, made.F_red if grey else made.F_rgba8
+    )
+    made.set_ram_image_as(np.ascontiguousarray(picture), "B" if grey else "RGBA")
+    made.minfilter = p3d.SamplerState.FT_linear_mipmap_linear if mipmaps else p3d.SamplerState.FT_linear
+    made.anisotropic_degree = anisotropy
+    made.keep_ram_image = False
+    return made
+
+
+@cache
+def program(name: str, prelude: str) -> Any:
+    """A file in assets/shaders holds both stages, and follows `prelude` and common.glsl."""
+    text = "\n".join((ASSETS / "shaders" / f"{part}.glsl").read_text("utf-8") for part in ("common", name))
+    vertex, fragment = (
+        f"#version 330 core\n#define {stage}\n{prelude}\n{text}" for stage in ("VERTEX", "FRAGMENT")
+    )
+    return p3d.Shader.make(p3d.Shader.SL_GLSL, vertex, fragment)

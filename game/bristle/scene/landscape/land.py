@@ -1,0 +1,134 @@
+"""The land, as nested square grids that follow the eye, each with cells twice the size of the last."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from bristle.core.world import World
+from bristle.scene.gpu import Shape
+from bristle.scene.landscape.cover import GROUND_COLUMNS, SHAPE, Cover
+from bristle.scene.landscape.plants import tuft
+from bristle.scene.mesh import Array, grid_triangles, xyz
+from bristle.scene.stage import Layer, Pass, Stage
+
+FINEST_CELL = 1.0  # m
+_CLEARANCE = 0.03  # m under a road
+_TUFT_COLUMNS = {"root": 3, "slope": 3}
+
+
+class Land:
+    def __init__(self, stage: Stage, world: World, cover: Cover, reach: float) -> None:
+        self._world, self._cover, self._cells = world, cover, stage.quality.land_cells
+        self._road_points = _road_points(world)
+        count = math.ceil(math.log2(2 * reach / (self._cells * FINEST_CELL))) + 1
+        self._levels = [Shape(GROUND_COLUMNS) for _ in range(count)]
+        self._centres = [(math.inf, math.inf)] * count
+        self._step = 4  # cells that a level moves by
+        shader = "ground LAND" if world.bounds else "ground LAND PLANE"
+        for level, shape in enumerate(self._levels):
+            passes = (Pass.MAIN, Pass.MIRROR) if world.bounds and 1 <= level <= 5 else (Pass.MAIN,)
+            stage.add(shape, shader, Layer.LAND, passes, **cover.inputs)
+        self._grass = None
+        if stage.quality.level and (world.bounds or world.track.surface == "grass"):
+            self._grass = Shape.of(tuft(stage.quality.level * 9), _TUFT_COLUMNS)
+            reach_input = (self._cells / 2 - self._step) * FINEST_CELL
+            (node,) = stage.add(self._grass, "grass", Layer.PROPS, reach=reach_input, **cover.inputs)
+            node.set_two_sided(True)
+
+    def follow(self, x: float, y: float) -> bool:
+        """Moves the levels that must move, or else one that soon must. Says whether any did."""
+        lags = [
+            max(abs(x - east), abs(y - north)) / (self._step * FINEST_CELL * 2**level)
+            for level, (east, north) in enumerate(self._centres)
+        ]
+        worst = max(lags)
+        if worst < 0.6:
+            return False
+        moved = [level for level, lag in enumerate(lags) if lag == worst or lag > 1]
+        for level in moved:
+            stride = self._step * FINEST_CELL * 2**level
+            self._centres[level] = (round(x / stride) * stride, round(y / stride) * stride)
+            vertices = self.vertices(level)
+            self._levels[level].set_vertices(vertices)
+            if level == 0 and self._grass:
+                self._grass.set_instances(self._tufts(vertices))
+        for level in {*moved, *(level + 1 for level in moved if level + 1 < len(lags))}:
+            self._levels[level].set_triangles(self.triangles(level))
+        return True
+
+    def vertices(self, level: int) -> Array:
+        """Each also knows where the next level would put it, and the shader eases it there with distance."""
+        cell, cells = FINEST_CELL * 2**level, self._cells
+        steps = np.arange(-cells // 2 - 2, cells // 2 + 3) * cell  # with a border, for what roads do to it
+        x, y = (centre + steps for centre in self._centres[level])
+        spots = self._world.land(x[:, None], y)
+        coarse = xyz(
+            self._under_roads(spots["z"][::2, ::2], x[0], y[0], 2 * cell),
+            *np.moveaxis(spots["normal"][::2, ::2, :2], -1, 0),
+        )
+        spots["z"] = self._under_roads(spots["z"], x[0], y[0], cell)
+        vertices = self._cover.vertices(spots[2:-2, 2:-2])
+        shape = vertices.reshape(cells + 1, cells + 1, -1)[..., SHAPE]
+        coarse = coarse[1:-1, 1:-1]
+        shape[::2, ::2, :3] = coarse
+        shape[1::2, ::2, :3] = (coarse[1:] + coarse[:-1]) / 2
+        shape[::2, 1::2, :3] = (coarse[:, 1:] + coarse[:, :-1]) / 2
+        shape[1::2, 1::2, :3] = (coarse[1:, 1:] + coarse[:-1, :-1]) / 2
+        shape[..., 3] = cell
+        return vertices
+
+    def triangles(self, level: int) -> Array:
+        if level == 0:
+            return _ring(self._cells, None)
+        cell, (x, y), (inner_x, inner_y) = (
+            FINEST_CELL * 2**level,
+            self._centres[level],
+            self._centres[level - 1],
+        )
+        return _ring(self._cells, (round((inner_x - x) / cell), round((inner_y - y) / cell)))
+
+    def _under_roads(self, heights: Array, west: float, south: float, cell: float) -> Array:
+        """Sinks the corners of any cell that is too coarse to pass under the road that crosses it."""
+        all_x, all_y, all_z = self._road_points[cell >= 16]
+        span = cell * (len(heights) - 1)
+        first, last = np.searchsorted(all_x, np.array([west, west + span - 0.01], np.float32))
+        inside = first + np.flatnonzero(np.abs(all_y[first:last] - (south + span / 2)) < span / 2 - 0.01)
+        if cell <= FINEST_CELL or not len(inside):
+            return heights
+        u, v = (all_x[inside] - west) / cell, (all_y[inside] - south) / cell
+        i, j, size, flat = u.astype(int), v.astype(int), len(heights), heights.ravel()
+        u, v, corner = u - i, v - j, i * size + j
+        low, high, side = np.minimum(u, v), np.maximum(u, v), corner + np.where(u > v, size, 1)
+        drawn = flat[corner] * (1 - high) + flat[side] * (high - low) + flat[corner + size + 1] * low
+        excess, sink = drawn + _CLEARANCE - all_z[inside], np.zeros(size * size)
+        for corners in (corner, side, corner + size + 1):
+            np.maximum.at(sink, corners, excess)
+        return np.asarray(heights - sink.reshape(size, size))
+
+    def _tufts(self, vertices: Array) -> Array:
+        grassy = vertices[(vertices[:, 9] == 1) & (vertices[:, 11] == 0)]
+        return grassy[:, :6]
+
+
+@cache
+def _ring(cells: int, hole: tuple[int, int] | None) -> Array:
+    """A grid's triangles, but for those that the level inside it covers."""
+    kept = np.ones((cells, cells), bool)
+    if hole is not None:
+        kept[tuple(slice(cells // 4 + shift, 3 * cells // 4 + shift) for shift in hole)] = False
+    return np.asarray(grid_triangles(cells + 1, cells + 1)[kept.ravel().repeat(2)], np.uint32)
+
+
+def _road_points(world: World) -> tuple[Array, Array]:
+    """Points on the roads as rows of x, y and z, from west to east: close together, and sparse."""
+    points = [np.empty((0, 3))]
+    for ribbon in world.ribbons:
+        along = np.linspace(0, ribbon.length, 2 + int(ribbon.length / 2.5))
+        sections = ribbon.sections(along)
+        shares = np.linspace(0, 1, 3 + int((sections["left"] + sections["right"]).max() / 8))
+        across = (sections["left"] + sections["right"])[:, None] * shares - sections["right"][:, None]
+        spots = ribbon.spots(along[:, None], across).ravel()
+        points.append(xyz(spots["x"], spots["y"], spots["z"]))
+    dense, sparse = (np.concatenate(points)[::step] for step in (1, 7))
+    return tuple(np.ascontiguousarray(each[each[:, 0].argsort()].T, np.float32) for each in (dense, sparse))  # type: ignore[return-value]

@@ -1,0 +1,65 @@
+"""Keeps a track's picture up with the camera, a little each frame."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from bristle.core.world import World
+from bristle.definitions.surface import Surface
+from bristle.scene.landscape.cones import Cones
+from bristle.scene.landscape.cover import Cover
+from bristle.scene.landscape.land import Land
+from bristle.scene.landscape.roads import Roads
+from bristle.scene.landscape.sight import Sight
+from bristle.scene.landscape.structures import Structures
+from bristle.scene.landscape.water import add_water
+from bristle.scene.landscape.wilds import Wilds
+from bristle.scene.light import Light
+from bristle.scene.sky import add_mountains, add_sky
+from bristle.scene.stage import Pass, Stage
+
+_PLANE_RADIUS = 2200.0  # m to the mountains
+
+
+class Landscape:
+    def __init__(self, stage: Stage, light: Light, world: World, surfaces: Sequence[Surface]) -> None:
+        self._stage, self._light, self._world = stage, light, world
+        west, south, east, north = world.bounds or (0, 0, 0, 0)
+        radius = math.hypot(east - west, north - south) / 2 + 50 if world.bounds else _PLANE_RADIUS
+        add_sky(stage)
+        add_mountains(stage, world, ((west + east) / 2, (south + north) / 2), radius)
+        add_water(stage, world.track)
+        self.cover = Cover(world, surfaces, 2048 if stage.quality.level else 1024, stage.anisotropy)
+        self._land = Land(stage, world, self.cover, (2 if world.bounds else 1) * radius + 300)
+        self.cones = Cones(stage, world, stage.quality.detail_reach * 2.5)
+        self._casters = (Wilds(stage, world), Structures(stage, world))
+        self._choosers = [
+            *self._casters,
+            self.cones,
+            *([Roads(stage, world, self.cover)] if world.ribbons else []),
+        ]
+        self._sights = [Sight(math.inf, 0, 0, 0)] * len(self._choosers)
+        self._shadow_centre = (math.inf, 0.0)
+
+    def follow(self, sight: Sight) -> None:
+        """Work that is nearly due is done early in a quiet frame, so that little falls in any one."""
+        busy = self._land.follow(sight.x, sight.y)
+        for index, chooser in enumerate(self._choosers):
+            if not self._sights[index].covers(sight, 1.0 if busy else 0.75):
+                chooser.choose(sight)
+                self._sights[index], busy = sight, True
+        self._cast_shadows(sight, busy)
+
+    def _cast_shadows(self, sight: Sight, busy: bool) -> None:
+        reach = self._stage.quality.shadow_reach
+        x, y = (
+            sight.x + 0.4 * reach * math.cos(sight.heading),
+            sight.y + 0.4 * reach * math.sin(sight.heading),
+        )
+        if math.dist((x, y), self._shadow_centre) > reach * (0.2 if busy else 0.14):
+            self._stage.draw_once(Pass.SHADOW)
+            self._shadow_centre = (x, y)
+            self._light.cast_world(np.array([x, y, self._world.land(x, y)["z"]]))
+            for casters in self._casters:
+                casters.choose_casters(x, y, 1.35 * reach)

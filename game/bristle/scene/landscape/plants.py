@@ -1,0 +1,107 @@
+"""Trees, rocks and grass, a unit tall. The fourth number of a colour is how far an instance tints it."""
+
+import numpy as np
+
+from bristle.scene.mesh import (
+    COLOUR,
+    DETAIL,
+    NORMAL,
+    POSITION,
+    Array,
+    Mesh,
+    ball,
+    join,
+    lathe,
+    solid,
+    unit,
+    xyz,
+)
+
+TRUNK = (0.33, 0.24, 0.19, 0.0)
+_GIRTH = 13  # the column that marks what takes its width from the instance's radius, not its height
+
+
+def _trunk(height: float, sides: int) -> Mesh:
+    """It goes on underground, where distant land is drawn too low."""
+    return lathe([(1.15, -0.15), (0.7, height)], sides, TRUNK).having(_GIRTH, 1)
+
+
+def _shaded(mesh: Mesh, brightness: Array) -> Mesh:
+    return mesh.having(COLOUR, xyz(brightness, brightness, brightness, 1))
+
+
+def pine(tiers: int, sides: int) -> Mesh:
+    random = np.random.default_rng(3)
+    parts = [_trunk(0.3, 6 if sides > 8 else 3)] if tiers > 1 else []
+    for tier in range(tiers):
+        share = tier / tiers
+        low, radius = 0.15 + 0.85 * share**0.95, 0.2 * (1 - share) ** 0.85 + 0.012
+        high = min(1.0, low + 1.9 * 0.85 / tiers)
+        angle = (np.arange(sides) + random.random()) * 2 * np.pi / sides + random.normal(
+            0, 0.5 / sides, sides
+        )
+        tips = np.arange(sides) % 2 if sides >= 8 else np.full(sides, 0.7)
+        reach = radius * (0.66 + 0.42 * tips) * random.uniform(0.88, 1.12, sides)
+        hem = xyz(reach * np.cos(angle), reach * np.sin(angle), low + 0.02 - 0.042 * tips * (1 - share * 0.6))
+        ring = np.arange(sides)
+        faces = [xyz(ring, (ring + 1) % sides, sides)]
+        if sides > 8 or (tier == 0 and tiers > 2):
+            faces.append(xyz((ring + 1) % sides, ring, sides + 1))
+        mesh = solid(np.array([*hem, (0, 0, high), (0, 0, low + 0.04)]), np.concatenate(faces), TRUNK)
+        outward = unit(mesh.points * (1, 1, 0)) + np.array([0, 0, 0.6])
+        brightness = np.array([*(0.86 + 0.2 * tips), 0.95 if high == 1 else 0.62, 0.4]) * (
+            0.88 + 0.24 * share
+        )
+        parts.append(_shaded(mesh.having(NORMAL, unit(outward)), brightness))
+    return join(parts)
+
+
+def broadleaf(clumps: int, sides: int, leaves: int) -> Mesh:
+    """Clumps of foliage, with loose leaves to break their outline."""
+    random = np.random.default_rng(5)
+    middle, crown = np.array([0, 0, 0.6]), np.array([0.31, 0.31, 0.4])
+    turn, rise = np.arange(clumps) * 2.4, np.linspace(0.95, -0.7, clumps)
+    ring = np.sqrt(1 - rise**2)
+    spread, size = (0.56, 0.19) if clumps > 1 else (0, 0.33)
+    parts = []
+    for centre in middle + xyz(ring * np.cos(turn), ring * np.sin(turn), rise) * crown * spread:
+        clump = ball(size * (0.88 if leaves else 1), TRUNK, sides).scaled(1, 1, 1 if clumps > 1 else 1.2)
+        parts.append(_shaded(clump, np.full(len(clump.points), 0.86 if leaves else 0.97)).moved(centre))
+        if leaves:
+            outward = unit(random.normal(size=(leaves, 3)))
+            first = unit(
+                np.cross(outward + random.normal(0, 0.5, (leaves, 3)), random.normal(size=(leaves, 3)))
+            )
+            second = np.cross(outward, first) + outward * 0.4
+            corners = np.stack([first, second * 0.9 - first * 0.5, -second * 0.9 - first * 0.5], axis=1)
+            points = (centre + outward[:, None] * size * 0.98 + corners * 0.34 / np.sqrt(leaves)).reshape(
+                -1, 3
+            )
+            spray = solid(points, np.arange(3 * leaves).reshape(-1, 3), TRUNK).having(
+                NORMAL, outward.repeat(3, axis=0)
+            )
+            parts.append(_shaded(spray, random.uniform(0.92, 1.1, leaves).repeat(3)))
+    foliage = join(parts)
+    from_middle = (foliage.points - middle) / crown
+    foliage.vertices[:, NORMAL] = unit(foliage.vertices[:, NORMAL] * 0.6 + from_middle + (0, 0, 0.3))
+    foliage.vertices[:, 6:9] *= (0.9 + 0.17 * from_middle[:, 2:]).clip(0.7, 1.05)
+    return join([foliage, _trunk(0.5, 6 if leaves else 3)])
+
+
+def rock(sides: int) -> Mesh:
+    dome = lathe([(1.05, -0.5), (1, 0.25), (0.68, 0.8), (0, 1)], sides, (1, 1, 1, 1))
+    x, y, z = dome.points.T
+    lumps = 0.13 * np.sin(xyz(5 * y + 7 * z, 6 * x - 4 * z, 5 * x + 3 * y))
+    return dome.having(POSITION, dome.points + lumps).faceted().having(_GIRTH, 1)
+
+
+def tuft(blades: int) -> Mesh:
+    """For a square metre of grass. `detail` is each blade's root, a random number, and 1 at its tip."""
+    random = np.random.default_rng(11)
+    roots = random.uniform(-0.5, 0.5, (blades // 3, 2)).repeat(3, axis=0)
+    angle = np.arange(blades) * 2.1 + random.normal(0, 0.4, blades)
+    out, side = xyz(np.cos(angle), np.sin(angle), 0), xyz(-np.sin(angle), np.cos(angle), 0)
+    tips = out * 0.1 + xyz(0, 0, random.uniform(0.14, 0.27, blades))
+    points = np.stack([out * 0.02 - side * 0.022, out * 0.02 + side * 0.022, tips], axis=1).reshape(-1, 3)
+    detail = xyz(*roots.T[..., None], (np.arange(blades) // 3)[:, None], [0, 0, 1]).reshape(-1, 4)
+    return solid(points, np.arange(3 * blades).reshape(-1, 3), TRUNK).having(DETAIL, detail)

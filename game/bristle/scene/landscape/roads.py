@@ -1,0 +1,103 @@
+"""Roads, in short pieces: coarse ones for the distance, and fine ones made as the eye nears them."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from bristle.core.world import KERB_WIDTH, Ribbon, World
+from bristle.scene.gpu import Shape
+from bristle.scene.landscape.cover import GROUND_COLUMNS, OWN, SHAPE, Cover
+from bristle.scene.landscape.sight import Pieces, Sight
+from bristle.scene.mesh import Array, Mesh, grid_triangles, join, xyz
+from bristle.scene.stage import Layer, Stage
+
+_PIECE = 40.0  # m
+_MARKINGS = {"none": 0, "edges": 1, "centre": 2}
+_HAIR = 0.01  # m between the two columns where one surface meets another
+_PAVED_VERGE = 1.0  # m: the core paves any that is narrower
+
+
+class Roads:
+    def __init__(self, stage: Stage, world: World, cover: Cover) -> None:
+        self._quality, self._cover = stage.quality, cover
+        self._stretches = [(ribbon, *ends) for ribbon in world.ribbons for ends in _cuts(ribbon)]
+        self._fine = lru_cache(maxsize=96)(self._fine_piece)
+        self._near, self._chosen = Shape(GROUND_COLUMNS), [-1]
+        far = Shape(GROUND_COLUMNS)
+        for shape in (self._near, far):
+            stage.add(shape, "ground ROAD", Layer.ROADS, **cover.inputs)
+        meshes, pieces, count = [], [], 0
+        for ribbon in world.ribbons:
+            cuts, rows = (
+                len(list(_cuts(ribbon))),
+                _rows_a_piece(ribbon, 0.25 if stage.quality.level == 0 else 0.08),
+            )
+            meshes.append(road_mesh(ribbon, cover, np.linspace(0, ribbon.length, cuts * rows + 1), None))
+            pieces += [piece + count for piece in np.split(meshes[-1].triangles, cuts)]
+            count += len(meshes[-1].vertices)
+        self._far = Pieces(far, join(meshes).vertices, pieces)
+
+    def choose(self, sight: Sight) -> None:
+        distances = self._far.distances(sight)
+        near = distances < self._quality.detail_reach * 0.6
+        self._far.draw(~near & (distances < self._quality.sight * 1.5))
+        chosen = np.flatnonzero(near).tolist()
+        if chosen and chosen != self._chosen:
+            mesh = join(self._fine(index) for index in chosen)
+            self._near.set_mesh(mesh.vertices, mesh.triangles)
+        self._near.show(bool(chosen))
+        self._chosen = chosen
+
+    def _fine_piece(self, index: int) -> Mesh:
+        ribbon, start, end = self._stretches[index]
+        return fine_mesh(ribbon, self._cover, start, end, self._quality.level)
+
+
+def fine_mesh(ribbon: Ribbon, cover: Cover, start: float, end: float, level: int) -> Mesh:
+    """Within 2 cm of what the wheels meet."""
+    sections = ribbon.sections(np.linspace(start, end, 41))
+    bend = np.abs(sections["vertical_curvature"]).max() + np.abs(sections["curvature"]).max() * 0.4
+    spacing = min(np.sqrt(8 * 0.008 / max(bend, 1e-6)), ribbon.spacing * 2, (2.5, 1.5, 1.0)[level])
+    along = np.linspace(start, end, 2 + int((end - start) / max(spacing, 0.1)))
+    return road_mesh(ribbon, cover, along, (2.2, 1.2, 0.7)[level])
+
+
+def _cuts(ribbon: Ribbon) -> Iterator[tuple[float, float]]:
+    ends = np.linspace(0, ribbon.length, 2 + int(ribbon.length / _PIECE)).tolist()
+    return zip(ends, ends[1:], strict=False)
+
+
+def _rows_a_piece(ribbon: Ribbon, error: float) -> int:
+    spacing = ribbon.spacing * np.sqrt(error / 0.02)
+    return int(np.clip(min(_PIECE, ribbon.length) / spacing, 3, 40))
+
+
+def road_mesh(ribbon: Ribbon, cover: Cover, along: Array, lane_spacing: float | None) -> Mesh:
+    """With no `lane_spacing`, it has as few columns as will show its colours."""
+    road, sections = ribbon.road, ribbon.sections(along)
+    left, right, verge = (sections[name][:, None] for name in ("left", "right", "verge"))
+    kerbs = sections["left_kerb"][:, None], sections["right_kerb"][:, None]
+    kerbed = any(kerb.any() for kerb in kerbs)
+    beyond = [_HAIR] if lane_spacing or not kerbed else []
+    if kerbed:
+        beyond += [0.35, KERB_WIDTH - _HAIR, KERB_WIDTH + _HAIR, 1.6] if lane_spacing else [_HAIR, KERB_WIDTH]
+    outer = np.maximum(verge - beyond[-1], 0) * ([1 / 3, 2 / 3, 1] if lane_spacing else [1]) + beyond[-1]
+    out = np.minimum(
+        np.concatenate([np.broadcast_to(beyond, (len(along), len(beyond))), outer], axis=1), verge
+    )
+    lanes = 2 * int(np.clip((left + right).max() / (2 * lane_spacing), 1, 20)) if lane_spacing else 2
+    paved = (left + right - 2 * _HAIR) * np.linspace(0, 1, lanes + 1) - right + _HAIR
+    across = np.concatenate([-right - out[:, ::-1], paved, left + out], axis=1)
+
+    vertices = cover.vertices(ribbon.spots(along[:, None], across))
+    inside = np.minimum(left - across, right + across)
+    kerb = np.where(across > 0, *kerbs)
+    vertices[:, OWN] = ((inside > 0) | (verge < _PAVED_VERGE) | bool(road.verge_surface)).ravel()
+    painted = np.where(
+        inside > 0, _MARKINGS[road.markings], np.where(inside >= -KERB_WIDTH - 2 * _HAIR, -kerb, 0)
+    )
+    vertices[:, SHAPE] = xyz(
+        along[:, None], across - (left - right) / 2, (left + right) / 2, painted
+    ).reshape(-1, 4)
+    return Mesh(vertices, grid_triangles(*across.shape).astype(np.uint32))

@@ -1,0 +1,65 @@
+"""Chooses what is worth drawing from where the camera is."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bristle.scene.gpu import Shape
+from bristle.scene.mesh import Array
+
+_TRAVEL, _TURN = 12.0, math.radians(14)  # a choice holds for this much
+
+
+@dataclass(frozen=True)
+class Sight:
+    x: float
+    y: float
+    heading: float
+    spread: float  # rad to each side
+
+    @classmethod
+    def of(cls, eye: Array, axes: Array, fov: float, aspect: float) -> "Sight":
+        """A camera that is tilted or rolled sees further round the compass."""
+        (x, y, rise), (_, _, roll), _ = axes.tolist()
+        tall = math.tan(fov / 2)
+        ahead = math.hypot(x, y) - tall * abs(rise)
+        spread = math.atan2(tall * (aspect + abs(roll)), ahead) if ahead > 0 else math.pi
+        return cls(float(eye[0]), float(eye[1]), math.atan2(y, x), spread)
+
+    def covers(self, other: "Sight", share: float = 1.0) -> bool:
+        """Whether what was chosen for this sight still serves the other."""
+        turn = abs(math.remainder(other.heading - self.heading, math.tau))
+        near = math.hypot(other.x - self.x, other.y - self.y) < _TRAVEL * share
+        return near and turn + abs(other.spread - self.spread) < _TURN * share
+
+    def distances(self, x: Array, y: Array, radii: ArrayLike) -> Array:
+        """To the near side of each circle, or infinity for those out of view."""
+        east, north = x - self.x, y - self.y
+        far = np.sqrt(east * east + north * north)
+        ahead = east * math.cos(self.heading) + north * math.sin(self.heading)
+        spread = min(math.pi, self.spread + _TURN)
+        seen = ahead >= far * math.cos(spread) - 1.2 * np.add(radii, _TRAVEL)
+        return np.where(seen, far - radii, np.inf)
+
+
+class Pieces:
+    """One mesh in pieces, any of which can be drawn together."""
+
+    def __init__(self, shape: Shape, vertices: Array, triangles: Sequence[Array]) -> None:
+        self._shape = shape
+        self._triangles = [piece.astype(np.uint32) for piece in triangles]
+        shape.set_vertices(vertices)
+        corners = [vertices[piece.ravel(), :2] for piece in triangles]
+        low, high = (np.array([end(c, axis=0) for c in corners]) for end in (np.min, np.max))
+        self.x, self.y = ((low + high) / 2).T
+        self.radii = np.linalg.norm(high - low, axis=1) / 2
+
+    def distances(self, sight: Sight) -> Array:
+        return sight.distances(self.x, self.y, self.radii)
+
+    def draw(self, chosen: Array) -> None:
+        parts = [self._triangles[index] for index in np.flatnonzero(chosen).tolist()]
+        self._shape.set_triangles(np.concatenate(parts) if parts else np.empty((0, 3)))

@@ -1,0 +1,75 @@
+"""Signs and gantries, with their words in one picture. They face -x."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from bristle.definitions.track import Prop
+from bristle.scene.lettering import font
+from bristle.scene.mesh import Array, Mesh, box, join, sheet, xyz
+
+_POST = (0.6, 0.61, 0.62, 0)
+_BOARD = {"sign": (0.1, 0.27, 0.36), "gantry": (0.8, 0.2, 0.13)}
+_CELL = (384, 128)  # pixels, while the texts are few
+_PICTURE = 2048  # pixels at most, each way
+LETTERS = slice(10, 12)  # the columns for a vertex's place in the picture
+
+
+def _board_size(prop: Prop) -> tuple[float, float]:
+    wide, tall = prop.size[1:]
+    if prop.kind == "gantry":
+        return wide, min(1.6, tall / 4)
+    return wide, min(0.6 * tall, wide * (0.24 + 0.14 * min(3, prop.text.count("\n") + 1)))
+
+
+class Signs:
+    def __init__(self, props: Sequence[Prop]) -> None:
+        texts = list(dict.fromkeys(prop.text for prop in props if prop.kind in _BOARD))
+        shrink = min(1.0, 0.9 * _PICTURE / math.sqrt(max(1, len(texts)) * _CELL[0] * _CELL[1]))
+        wide, tall = (int(side * shrink) for side in _CELL)
+        columns = _PICTURE // wide
+        image = Image.new("L", (_PICTURE, tall * (len(texts) // columns + 1) + 8))
+        pen, self._areas = ImageDraw.Draw(image), {}
+        for index, text in enumerate(texts):
+            middle = ((index % columns + 0.5) * wide, (index // columns + 0.5) * tall + 8)
+            left, top, right, bottom = pen.multiline_textbbox((0, 0), text, font(64), "mm", align="center")
+            fit = min(0.9 * wide / max(1, right - left), 0.8 * tall / max(1, bottom - top), 1.5)
+            letters = font(max(2, 2 * int(32 * fit)))
+            pen.multiline_text(middle, text, 255, letters, "mm", align="center")
+            area = np.reshape(pen.multiline_textbbox(middle, text, letters, "mm", align="center"), (2, 2))
+            self._areas[text] = (area + np.array([[-3], [3]]), image.size)
+        self.picture: Array = np.asarray(image)
+
+    def mesh(self, prop: Prop) -> Mesh:
+        (wide, high), top = _board_size(prop), prop.size[2]
+        colour, middle = (*(prop.colour or _BOARD[prop.kind]), 0), top - high / 2
+        gantry = prop.kind == "gantry"
+        thick = 0.36 if gantry else 0.1
+        parts = [
+            box((0, 0, middle), (thick + 0.04, wide, high), colour),
+            self._words(prop.text, wide, high, colour).moved((-thick / 2 - 0.04, 0, middle)),
+        ]
+        parts += [
+            box((0, y, top / 2 - 0.52), (thick, thick, top + 1), _POST)
+            for y in ((-wide / 2, wide / 2) if gantry else (0,))
+        ]
+        parts += [
+            box(
+                (0, 0, middle + end * high / 2),
+                (thick + 0.07, wide + 0.02, 0.05 * high),
+                (0.93, 0.91, 0.85, 0),
+            )
+            for end in (-1, 1)
+        ]
+        if gantry:
+            parts.append(parts[1].turned("z", np.pi))
+        return join(parts)
+
+    def _words(self, text: str, wide: float, high: float, colour: tuple[float, ...]) -> Mesh:
+        area, size = self._areas[text]
+        pixels = area[1] - area[0]
+        half = pixels / 2 * min(0.9 * wide / pixels[0], 0.74 * high / pixels[1])
+        mesh = sheet(xyz(0, half[0] * np.array([[1], [-1]]), half[1] * np.array([-1, 1])), colour)
+        return mesh.having(LETTERS, xyz(area[:, :1], area[::-1, 1]).reshape(-1, 2) / size)

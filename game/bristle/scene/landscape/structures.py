@@ -1,0 +1,137 @@
+"""All that is built, as one mesh in pieces: buildings, signs, barriers, the bulk of roads, and start lines."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bristle.core.world import Barrier, Course, Ribbon, World
+from bristle.definitions.track import Prop
+from bristle.scene.gpu import Shape, texture
+from bristle.scene.landscape.buildings import building
+from bristle.scene.landscape.sight import Pieces, Sight
+from bristle.scene.landscape.signs import Signs
+from bristle.scene.mesh import COLOUR, Array, Mesh, box, join, sheet, unit, xyz
+from bristle.scene.stage import Layer, Pass, Stage
+
+_CONCRETE, _STEEL = (0.74, 0.72, 0.67, 0), (0.72, 0.74, 0.76, 0)
+_RED, _WHITE, _DARK = (0.8, 0.2, 0.15, 0), (0.93, 0.92, 0.88, 0), (0.12, 0.12, 0.13, 0)
+_RUN = 16  # points of a barrier or a deck to a piece
+Sized = tuple[Mesh, float]  # with the size of its features, in m, which sets how far off it is drawn
+
+
+class Structures:
+    def __init__(self, stage: Stage, world: World) -> None:
+        signs = Signs(world.props)
+        parts = [(_placed(prop, signs), min(prop.size[1:])) for prop in world.props if prop.kind != "cone"]
+        parts += [part for barrier in world.barriers for part in _barrier(barrier)]
+        parts += [part for ribbon in world.ribbons for part in _bulk(ribbon, world)]
+        parts += [(line, 0.5) for course in world.courses for line in _start_lines(course)]
+        self._seen = self._casters = None
+        if not parts:
+            return
+        meshes, sizes = zip(*parts, strict=True)
+        whole = join(meshes)
+        pieces = np.split(whole.triangles, np.cumsum([len(mesh.triangles) for mesh in meshes])[:-1])
+        self._reach = stage.quality.sight * np.minimum(1.5, np.array(sizes) / 2.5)
+        letters = texture(signs.picture, anisotropy=stage.anisotropy)
+        seen, casters = Shape(), Shape()
+        stage.add(seen, "solid LETTERED", Layer.PROPS, (Pass.MAIN, Pass.MIRROR), letters=letters)
+        stage.add(casters, "solid", Layer.PROPS, (Pass.SHADOW,))
+        self._seen, self._casters = (Pieces(shape, whole.vertices, pieces) for shape in (seen, casters))
+
+    def choose(self, sight: Sight) -> None:
+        if self._seen:
+            self._seen.draw(self._seen.distances(sight) < self._reach)
+
+    def choose_casters(self, x: float, y: float, reach: float) -> None:
+        if self._casters:
+            self._casters.draw(
+                self._casters.distances(Sight(x, y, 0, np.pi)) < np.minimum(reach, 2 * self._reach)
+            )
+
+
+def _placed(prop: Prop, signs: Signs) -> Mesh:
+    if prop.kind == "building":
+        mesh = building(prop)
+    elif prop.kind == "pillar":
+        mesh = box(
+            (0, 0, prop.size[2] / 2 - 1),
+            np.add(prop.size, (0, 0, 2)),
+            (*prop.colour, 0) if prop.colour else _CONCRETE,
+        )
+    else:
+        mesh = signs.mesh(prop)
+    return mesh.turned("z", prop.heading).moved((prop.x, prop.y, prop.z or 0.0))
+
+
+def _runs(count: int) -> Iterator[slice]:
+    return (slice(start, start + _RUN + 1) for start in range(0, count - 1, _RUN))
+
+
+def _barrier(barrier: Barrier) -> Iterator[Sized]:
+    feet, high, half = barrier.feet, barrier.height, barrier.thickness / 2
+    left = unit(np.cross([0, 0, 1], np.gradient(feet, axis=0)))
+    if barrier.kind == "rail":
+        section = [(0, high - 0.36), (0.06, high - 0.27), (0.02, high - 0.18), (0.06, high - 0.09), (0, high)]
+        section += [(-0.06, high - 0.09), (-0.02, high - 0.18), (-0.06, high - 0.27), (0, high - 0.36)]
+    else:
+        section = [(half, -1), (half, high), (-half, high), (-half, -1)]
+    across, up = np.transpose(section)[..., None]
+    points = feet[:, None] + left[:, None] * across + up * (0, 0, 1)
+    post = box((0, 0, high / 2 - 0.3), (0.09, 0.09, high + 0.5), (0.42, 0.42, 0.43, 0))
+    for run in _runs(len(feet)):
+        if barrier.kind == "rail":
+            yield sheet(points[run].swapaxes(0, 1), _STEEL).faceted(), 0.9
+            yield (
+                Mesh(
+                    np.concatenate([post.moved(foot).vertices for foot in feet[run]]),
+                    np.concatenate([post.triangles[:8] + 24 * i for i in range(len(feet[run]))]),
+                ),
+                0.35,
+            )
+        else:
+            yield sheet(points[run].swapaxes(0, 1), _CONCRETE).faceted(), 2.0
+    if barrier.kind == "wall":
+        for end in (points[0, ::-1], points[-1]):
+            yield sheet(end[[[0, 3], [1, 2]]].swapaxes(0, 1)[::-1], _CONCRETE), 1.0
+
+
+def _bulk(ribbon: Ribbon, world: World) -> Iterator[Sized]:
+    """Sides, ends and underside, wherever the road stands clear of the land."""
+    along = np.linspace(0, ribbon.length, 2 + int(ribbon.length / min(4.0, max(0.25, ribbon.spacing))))
+    sections = ribbon.sections(along)
+    spots = ribbon.spots(
+        along[:, None], xyz(sections["left"] + sections["verge"], -sections["right"] - sections["verge"])
+    )
+    edges = xyz(spots["x"], spots["y"], spots["z"])
+    clear = (spots["z"] > world.land(spots["x"], spots["y"])["z"] + 0.04).any(axis=1)
+    under = edges - sections["up"][:, None] * ribbon.road.thickness
+    outline = np.stack([edges[:, 1], under[:, 1], under[:, 0], edges[:, 0]], axis=1)
+    for run in _runs(len(along)):
+        if clear[run].any():
+            mesh = sheet(outline[run].swapaxes(0, 1), _CONCRETE).faceted()
+            if ribbon.road.decks:  # the sides of stunts and bridges are striped
+                strip, row = np.divmod(np.arange(len(mesh.vertices)) // 6, len(along[run]) - 1)
+                stripe = (along[run][row] // 2 % 2 == 0)[:, None]
+                if len(mesh.vertices) == 18 * (len(along[run]) - 1):
+                    mesh.vertices[strip != 1, COLOUR] = np.where(stripe, _RED, _WHITE)[strip != 1]
+            yield mesh, 4.0
+    for end, order in ((0, [[0, 3], [1, 2]]), (-1, [[3, 0], [2, 1]])):
+        if clear[end] and not ribbon.road.closed:
+            yield sheet(outline[end][np.array(order)], _CONCRETE), 4.0
+
+
+def _start_lines(course: Course) -> Iterator[Mesh]:
+    ribbon = course.ribbon
+    for along in (course.start,) if ribbon.road.closed else (course.start, course.start + course.length):
+        along = along if ribbon.road.closed else min(max(along, 0.8), ribbon.length - 0.8)
+        section = ribbon.sections(along)
+        across = np.linspace(
+            -section["right"], section["left"], 2 + min(60, int((section["left"] + section["right"]) / 0.55))
+        )
+        spots = ribbon.spots(along + np.linspace(-0.8, 0.8, 4)[:, None], across)
+        points: Array = xyz(spots["x"], spots["y"], spots["z"]) + 0.012 * spots["normal"]
+        mesh = sheet(points, _WHITE).faceted()
+        row, column = np.divmod(np.arange(len(mesh.vertices)) // 6, len(across) - 1)
+        mesh.vertices[(row + column) % 2 == 0, COLOUR] = _DARK
+        yield mesh

@@ -1,0 +1,27 @@
+"""The surface of ponds and fords. The ground's own shader draws puddles."""
+
+import numpy as np
+
+from bristle.definitions.track import Patch, Track
+from bristle.scene.gpu import Shape
+from bristle.scene.mesh import Mesh, join, sheet, xyz
+from bristle.scene.stage import Layer, Stage
+
+
+def add_water(stage: Stage, track: Track) -> None:
+    sheets = [_surface(patch, patch.water_level) for patch in track.patches if patch.water_level is not None]
+    if sheets:
+        stage.add(Shape.of(join(sheets)), "water", Layer.WATER)
+
+
+def _surface(patch: Patch, level: float) -> Mesh:
+    half = np.array([patch.length, patch.width]) / 2
+    radius = patch.rounding * half.min()
+    corner = radius * np.cos(np.linspace(0, np.pi / 2, 7))
+    straight = half[0] - radius
+    x = np.concatenate(
+        [-straight - corner, np.linspace(-straight, straight, 10)[1:-1], straight + corner[::-1]]
+    )
+    wide = half[1] - radius + np.sqrt((radius**2 - (np.abs(x) - straight).clip(0) ** 2).clip(0))
+    points = xyz(x[:, None], wide[:, None] * np.linspace(-1, 1, 9), level)
+    return sheet(points, (1, 1, 1, 1)).turned("z", patch.heading).moved((patch.x, patch.y, 0))

@@ -1,0 +1,67 @@
+"""The sun, the haze and the shadow maps. Rain brings cloud."""
+
+import numpy as np
+
+from bristle.scene.mesh import Array, unit
+from bristle.scene.stage import CAR_SHADOW_PIXELS, Pass, Row, Stage
+
+SUN = unit(np.array([-0.38, 0.83, 0.43]))
+_ACROSS = unit(np.cross(SUN, [0, 0, -1]))
+_SUN_AXES = np.array([_ACROSS, np.cross(SUN, _ACROSS), -SUN])
+
+# Linear light, from Row.SUN_LIGHT to Row.HAZE_SUNWARD.
+_FAIR = np.array(
+    [
+        [1.95, 1.5, 0.98, 0],
+        [0.36, 0.46, 0.66, 0],
+        [0.1, 0.3, 0.68, 0],
+        [0.66, 0.7, 0.8, 1 / 3400],
+        [1.5, 1.02, 0.62, 0],
+    ]
+)
+_RAINY = np.array(
+    [
+        [0.42, 0.36, 0.27, 0],
+        [0.52, 0.6, 0.68, 0],
+        [0.13, 0.18, 0.25, 0],
+        [0.36, 0.43, 0.5, 1 / 1000],
+        [0.95, 0.8, 0.62, 0],
+    ]
+)
+_HEAVY_RAIN_MM_H = 50
+
+
+class Light:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._overcast = -1.0
+        stage.frame[Row.SUN] = *SUN, 2 * stage.quality.shadow_reach
+
+    def set_weather(self, rain_mm_h: float, wetness: float, level_water_mm: float, dt: float) -> None:
+        """Cloud comes and goes over a second or so, even while the drive is paused."""
+        rain = min(1.0, rain_mm_h / _HEAVY_RAIN_MM_H)
+        wanted = min(1.0, 0.7 + rain) if rain else 0.0
+        if wanted != self._overcast:
+            change = max(-dt, min(dt, wanted - self._overcast))
+            self._overcast = wanted if self._overcast < 0 else self._overcast + change
+            self._stage.frame[Row.SUN_LIGHT : Row.WEATHER] = _FAIR + (_RAINY - _FAIR) * self._overcast
+        self._stage.frame[Row.WEATHER] = self._overcast, wetness, level_water_mm, rain
+
+    def cast_world(self, centre: Array) -> None:
+        quality = self._stage.quality
+        self._cast(Pass.SHADOW, Row.SHADOW_MAP, centre, quality.shadow_reach, quality.shadow_pixels, 2.0)
+
+    def cast_car(self, centre: Array, radius: float) -> None:
+        self._cast(Pass.CAR_SHADOW, Row.CAR_SHADOW_MAP, centre, radius, CAR_SHADOW_PIXELS, 8.0, 1.0)
+
+    def _cast(
+        self, which: Pass, row: Row, centre: Array, reach: float, pixels: int, depth: float, tall: float = 0.6
+    ) -> None:
+        """A low sun sees level ground foreshortened, so the map need not be as `tall` as it is wide."""
+        matrix = np.eye(4)
+        matrix[:3, :3] = _SUN_AXES / [[reach], [reach * tall], [reach * depth]]
+        # Moving by whole pixels keeps shadows' edges still.
+        matrix[:3, 3] = np.round(matrix[:3, :3] @ centre * (-pixels / 2)) * (2 / pixels)
+        self._stage.aim(which, matrix, centre)
+        matrix[:3, 3] += 1
+        self._stage.frame[row : row + 4] = matrix.T / 2

@@ -1,0 +1,44 @@
+"""What the player chooses about the picture."""
+
+from dataclasses import dataclass
+
+CAMERAS = ("chase", "bonnet", "cockpit", "trackside", "free")
+
+
+@dataclass(frozen=True)
+class Quality:
+    level: int  # as the shaders know it; 0 lights each vertex, not each pixel
+    samples: int  # of anti-aliasing
+    shadow_pixels: int
+    shadow_reach: float  # m
+    mirrors: bool  # wet ground reflects the scene, and not just the sky
+    land_cells: int  # across each level of detail
+    detail_reach: float  # m to which props and roads have their full shape
+    sight: float  # m to which trees are drawn
+    particles: int
+    raindrops: int
+
+
+QUALITIES = {
+    "low": Quality(0, 0, 1024, 110, False, 32, 55, 520, 200, 500),
+    "medium": Quality(1, 4, 2048, 160, False, 48, 110, 1100, 700, 1500),
+    "high": Quality(2, 4, 4096, 260, True, 64, 170, 2200, 1400, 3000),
+}
+
+
+@dataclass(frozen=True)
+class Graphics:
+    quality: str = "high"
+    scale: float = 1.0  # of the window's resolution
+
+
+@dataclass(frozen=True)
+class View:
+    camera: str = "chase"
+    look: float = 0.0  # rad to the left
+    shift: float = 0.0  # slides the picture to the right, by this share of its width
+    fov_deg: float = 55.0  # the cockpit's, from top to bottom
+    seat: tuple[float, float] = (0.0, 0.0)  # m forward and up
+    steering_wheel: bool = True
+    fly: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the free camera: forward, left and up, -1 to 1
+    turn: tuple[float, float] = (0.0, 0.0)  # and its turn to the left and upwards

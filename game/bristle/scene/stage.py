@@ -1,0 +1,231 @@
+"""The passes that make a frame, and what their shaders share."""
+
+from collections.abc import Iterable
+from enum import Enum, IntEnum, auto
+from typing import Any
+
+import numpy as np
+import panda3d.core as p3d
+
+from bristle.scene.gpu import Shape, Uniforms, program, texture
+from bristle.scene.mesh import Array, sheet, xyz
+from bristle.scene.noise import noise_picture
+from bristle.scene.options import Quality
+from bristle.scene.window import Window
+
+CAR_SHADOW_PIXELS = 1024
+SQUARE = sheet(xyz([[-1.0], [1.0]], [-1.0, 1.0], 0.0), (1, 1, 1, 1))
+
+
+class Pass(Enum):
+    """In the order drawn."""
+
+    SHADOW = auto()  # of what never moves; drawn again only when the camera has gone some way
+    CAR_SHADOW = auto()
+    MIRROR = auto()
+    MAIN = auto()
+
+
+class Layer(IntEnum):
+    """In the order drawn: near things first, to save shading what they hide; then all that is see-through."""
+
+    CAR = auto()
+    RUTS = auto()
+    RUT_LID = auto()
+    PROPS = auto()
+    ROADS = auto()
+    LAND = auto()
+    MOUNTAINS = auto()
+    SKY = auto()
+    MARKS = auto()
+    WATER = auto()
+    GHOST_DEPTH = auto()
+    GLASS = auto()
+    PARTICLES = auto()
+
+
+class Row(IntEnum):
+    """The rows of `frame`, which the shaders know by these names."""
+
+    SUN = 0  # direction towards it; m across the shadow map
+    SUN_LIGHT = 1
+    SKY_LIGHT = 2
+    ZENITH = 3
+    HAZE = 4  # colour away from the sun; 1 / distance
+    HAZE_SUNWARD = 5
+    WEATHER = 6  # overcast, wetness, mm of water on level ground, rain 0 to 1
+    CLOCK = 7  # s; the eye's velocity
+    FLOOR = 8  # the plane under the car
+    SCREEN = 9  # 1 / pixels across and up; rad to a pixel
+    SHADOW_MAP = 10  # world to map: four rows
+    CAR_SHADOW_MAP = 14
+
+
+class Stage:
+    def __init__(self, window: Window, quality: Quality) -> None:
+        self.quality = quality
+        self._window = window
+        self._frame = Uniforms(Row.CAR_SHADOW_MAP + 4)
+        self.frame = self._frame.rows
+        self.size = (0, 0)  # in pixels, of the main pass
+        self._roots: dict[Pass, Any] = {}
+        self._lenses: dict[Pass, Uniforms] = {}
+        self._buffers: dict[Pass, Any] = {}
+        self._region: Any = None
+        # Mesa's software renderers can take minutes over one anisotropic sample at the horizon.
+        in_software = "pipe" in window.win.gsg.driver_renderer
+        self.anisotropy = 1 if in_software else (1, 4, 8)[quality.level]
+        grain = texture(noise_picture(), anisotropy=self.anisotropy)
+        if quality.level == 0:
+            grain.minfilter = p3d.SamplerState.FT_linear
+        skipped = {Pass.MIRROR: not quality.mirrors, Pass.CAR_SHADOW: quality.level == 0}
+        for each in Pass:
+            if not skipped.get(each):
+                root, lens = self._roots[each], self._lenses[each] = p3d.NodePath(each.name), Uniforms(5)
+                root.set_shader_inputs(frame=self._frame.input, lens=lens.input, grain=grain)
+        self._share("shadow_map", self._shadow_buffer(Pass.SHADOW, quality.shadow_pixels))
+        if Pass.CAR_SHADOW in self._roots:
+            self._share("car_shadow_map", self._shadow_buffer(Pass.CAR_SHADOW, CAR_SHADOW_PIXELS))
+
+    def add(
+        self, shape: Shape, shader: str, layer: Layer, passes: Iterable[Pass] = (Pass.MAIN,), **inputs: Any
+    ) -> list[Any]:
+        """`shader` is a file's name, then any names to define in it. Gives a node for each pass."""
+        name, *flags = shader.split()
+        nodes = []
+        for each in passes:
+            if each not in self._roots:
+                continue
+            node = self._roots[each].attach_new_node(name)
+            shape.path.instance_to(node)
+            kind = "SHADOW" if each is Pass.CAR_SHADOW else each.name
+            node.set_shader(program(name, self._prelude([f"{kind}_PASS", *flags])))
+            node.set_shader_inputs(**inputs)
+            node.set_bin("fixed", layer)
+            if kind == "SHADOW":
+                node.set_two_sided(True)
+            if layer >= Layer.MARKS:  # colours come multiplied by their opacity, so that they can also glow
+                blend = p3d.ColorBlendAttrib
+                node.set_attrib(blend.make(blend.M_add, blend.O_one, blend.O_one_minus_incoming_alpha))
+            if layer >= Layer.SKY:
+                node.set_depth_write(layer is Layer.GHOST_DEPTH)
+            if layer in (Layer.RUT_LID, Layer.GHOST_DEPTH):
+                node.set_attrib(p3d.ColorWriteAttrib.make(p3d.ColorWriteAttrib.C_off))
+            nodes.append(node)
+        return nodes
+
+    def aim(self, which: Pass, matrix: Array, eye: Array) -> None:
+        """`matrix` takes the world to clip space."""
+        rows = self._lenses[which].rows
+        rows[:4], rows[4, :3] = matrix.T, eye
+
+    def draw_once(self, which: Pass) -> None:
+        """In the next frame, and then not until asked again."""
+        self._buffers[which].set_one_shot(True)
+
+    def fit(self, scale: float) -> None:
+        """Follows the window's size."""
+        output = self._window.win
+        size = (max(2, round(output.get_x_size() * scale)), max(2, round(output.get_y_size() * scale)))
+        if size == self.size:
+            return
+        self.size = size
+        self._release(Pass.MIRROR, Pass.MAIN)
+        if self.quality.mirrors:
+            self._share("mirror", self._colour_buffer(Pass.MIRROR, (size[0] // 2, size[1] // 2), 0))
+        root = self._roots[Pass.MAIN]
+        if self.quality.samples or scale != 1:
+            root = Shape.of(SQUARE).path
+            root.set_shader(program("present", self._prelude([])))
+            root.set_shader_input("picture", self._colour_buffer(Pass.MAIN, size, self.quality.samples))
+            root.set_depth_test(False)
+        output.set_clear_color_active(False)  # the sky covers all
+        self._region = _region(output, root)
+
+    def destroy(self) -> None:
+        self._release(*Pass)
+        self._window.win.set_clear_color_active(True)
+
+    def _prelude(self, flags: list[str]) -> str:
+        lines = [f"QUALITY {self.quality.level}", f"FRAME_ROWS {len(self.frame)}", *flags]
+        lines.append(f"LAND_CELLS {self.quality.land_cells}.0")
+        lines += [f"SHADOW_PIXELS {self.quality.shadow_pixels}.0", f"CAR_SHADOW_PIXELS {CAR_SHADOW_PIXELS}.0"]
+        lines += [f"{row.name} frame[{row.value}]" for row in Row if row < Row.SHADOW_MAP]
+        lines += [f"{row.name} {row.value}" for row in Row if row >= Row.SHADOW_MAP]
+        return "".join(f"#define {line}\n" for line in lines)
+
+    def _share(self, name: str, picture: Any) -> None:
+        for root in self._roots.values():
+            root.set_shader_input(name, picture)
+
+    def _buffer(self, which: Pass, size: tuple[int, int], wanted: Any) -> Any:
+        host = self._window.win
+        wanted.depth_bits = 24
+        buffer = self._buffers[which] = host.engine.make_output(
+            host.pipe,
+            which.name,
+            which.value - 10,
+            wanted,
+            p3d.WindowProperties(size=size),
+            p3d.GraphicsPipe.BF_refuse_window,
+            host.gsg,
+            host,
+        )
+        buffer.set_clear_color_active(False)
+        _region(buffer, self._roots[which])
+        return buffer
+
+    def _colour_buffer(self, which: Pass, size: tuple[int, int], samples: int) -> Any:
+        wanted = p3d.FrameBufferProperties()
+        wanted.set_rgba_bits(8, 8, 8, 8)
+        wanted.multisamples = samples
+        picture = _target()
+        self._buffer(which, size, wanted).add_render_texture(picture, p3d.GraphicsOutput.RTM_bind_or_copy)
+        if samples:
+            self._roots[which].set_antialias(p3d.AntialiasAttrib.M_multisample)
+        if which is Pass.MIRROR:  # rough ground reflects a blur
+            picture.minfilter = p3d.SamplerState.FT_linear_mipmap_linear
+        return picture
+
+    def _shadow_buffer(self, which: Pass, pixels: int) -> Any:
+        depths = _target()
+        depths.minfilter = depths.magfilter = p3d.SamplerState.FT_shadow
+        self._buffer(which, (pixels, pixels), p3d.FrameBufferProperties()).add_render_texture(
+            depths, p3d.GraphicsOutput.RTM_bind_or_copy, p3d.GraphicsOutput.RTP_depth
+        )
+        return depths
+
+    def _release(self, *passes: Pass) -> None:
+        if self._region is not None:
+            self._window.win.remove_display_region(self._region)
+            self._region = None
+        for each in passes:
+            if each in self._buffers:
+                self._window.win.engine.remove_window(self._buffers.pop(each))
+
+
+def _target() -> Any:
+    target = p3d.Texture()
+    target.wrap_u = target.wrap_v = p3d.SamplerState.WM_clamp
+    target.minfilter = p3d.SamplerState.FT_linear
+    return target
+
+
+def _region(output: Any, root: Any) -> Any:
+    """The camera is a formality: shaders take their view from `lens`."""
+    camera = p3d.Camera("")
+    camera.set_scene(root)
+    region = output.make_display_region()
+    region.camera = p3d.NodePath(camera)
+    region.sort = -1
+    return region
+
+
+def projection(eye: Array, axes: Array, fov: float, aspect: float, near: float) -> Array:
+    """World to clip space. The rows of `axes` are forward, left and up; nothing is too far to see."""
+    zoom = 1 / np.tan(fov / 2)
+    matrix = np.empty((4, 4))
+    matrix[:, :3] = axes[[1, 2, 0, 0]] * [[-zoom / aspect], [zoom], [0.99999], [1]]
+    matrix[:, 3] = -matrix[:, :3] @ eye
+    matrix[2, 3] -= 2 * near
+    return matrix
