@@ -15,13 +15,15 @@ _DRAG_REACH = 160  # layout units from where the button went down, for the faste
 class Cameras:
     def __init__(self, settings: SettingsFile, inputs: Inputs) -> None:
         self.free = False
+        self.instead: str | None = None  # of the remembered one, until the player chooses
         self._settings, self._inputs = settings, inputs
 
     def next(self) -> str:
-        name = self._settings.value.camera.name
+        name = self.instead or self._settings.value.camera.name
         if not self.free:
             name = FIXED_CAMERAS[(FIXED_CAMERAS.index(name) + 1) % len(FIXED_CAMERAS)]
             self._settings.set("camera.name", name)
+            self.instead = None
         self.free = False
         return name
 
@@ -36,7 +38,7 @@ class Cameras:
             leftward, upward = (min(max(-each / _DRAG_REACH, -1), 1) for each in drag)
             return View("free", shift=shift, fly=fly, turn=(self._axis("left", "right") or leftward, upward))
         return View(
-            camera.name,
+            self.instead or camera.name,
             look=next((angle for action, angle in _LOOKS.items() if self._held(action)), 0.0),
             shift=shift,
             fov_deg=camera.fov_deg,

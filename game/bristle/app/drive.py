@@ -5,7 +5,7 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
-from bristle.app.garage import Garage, lasting
+from bristle.app.garage import Garage, choices_of, lasting
 from bristle.app.launch import Launch
 from bristle.app.physics import Physics
 from bristle.app.stage import Stage
@@ -16,7 +16,11 @@ from bristle.definitions.track import Place
 from bristle.formats.cars import load_warning, suitable_mass
 from bristle.formats.settings import SettingsFile
 from bristle.formats.source import unknown_name
+from bristle.recording import library
+from bristle.recording.reader import refuse_to_replace_others
+from bristle.sim.session import Session
 from bristle.sim.simulation import Simulation
+from bristle.ui.widgets import clock_time
 
 RAINS = {0.0: "Dry", 2.0: "Drizzle", 10.0: "Rain", 30.0: "Heavy rain", 80.0: "Cloudburst"}
 _PUMP_STEP, _PUMP_RANGE = 10.0, (40.0, 450.0)  # kPa
@@ -32,6 +36,8 @@ class Start(NamedTuple):
 
 def prepare(launch: Launch, settings_file: SettingsFile) -> Start:
     """What the command line names must load. What is only remembered gives way to the default."""
+    if launch.record:
+        refuse_to_replace_others(launch.record)
     problems: list[str] = []
     garage, last = Garage(settings_file, launch, problems), settings_file.value.drive
     rain_mm_h = last.rain_mm_h if launch.rain_mm_h is None else launch.rain_mm_h
@@ -54,6 +60,15 @@ def prepare(launch: Launch, settings_file: SettingsFile) -> Start:
     return Start(sim, garage, source, place, problems)
 
 
+def taken_over(sim: Simulation, garage: Garage, last_source: str, problems: list[str]) -> Start:
+    """A replay's car and track are its own. The garage has its say again when something in it is changed."""
+    track = sim.setup.track
+    alike = (
+        s for s, name in choices_of("track", last_source).items() if name.casefold() == track.name.casefold()
+    )
+    return Start(sim, garage, next(alike, last_source), track.start, problems)
+
+
 def _simulation(garage: Garage, track: str, rain_mm_h: float) -> Simulation:
     fitted = garage.fitted
     return Simulation(fitted.car, track, fitted.tyres, rain_mm_h=rain_mm_h, assists=fitted.assists, warm=True)
@@ -67,10 +82,13 @@ class Drive:
     def __init__(self, stage: Stage, start: Start) -> None:
         self.garage, self.track_source = start.garage, start.track_source
         self.physics: Physics
+        self.session: Session
+        self._outgauge: settings.OutGauge  # as the session has it
         self._stage, self._place = stage, start.place
         self._suited: tuple[float, float] | None = None
         self._watch()
         self._report(start.problems)
+        self._record = stage.launch.record
         self._begin(start.sim, stage.launch.seconds or math.inf)
 
     @property
@@ -84,6 +102,11 @@ class Drive:
     def advance(self, elapsed: float, paused: bool, autopilot: bool) -> None:
         stage, physics = self._stage, self.physics
         physics.paused, physics.autopilot = paused, autopilot
+        rewinding = not paused and stage.inputs.held("rewind")
+        if physics.rewinding and not rewinding:
+            stage.inputs.restart()
+        physics.rewinding = rewinding
+        self._follow_session()
         physics.keep_up(stage.now, elapsed, threaded=not stage.launch.frames)
         while not physics.refusals.empty():
             stage.messages.say(physics.refusals.get(), "refused", bad=True)
@@ -97,6 +120,18 @@ class Drive:
 
     def close(self) -> None:
         self.physics.stop()
+        self.session.close()
+
+    def resume(self) -> None:
+        """After `physics.stop`, from wherever the simulation now is."""
+        self._run(self.physics.seconds_left)
+
+    def take_over(self, sim: Simulation) -> None:
+        """Goes on with another simulation in this one's place."""
+        start = taken_over(sim, self.garage, self.track_source, [])
+        self.close()
+        self.track_source, self._place = start.track_source, start.place
+        self._begin(sim, self.physics.seconds_left)
 
     def reset(self) -> None:
         self._jump(events.Reset())
@@ -150,11 +185,32 @@ class Drive:
         self.physics.submit(inflate)
 
     def _begin(self, sim: Simulation, seconds: float) -> None:
+        self.session = Session(sim, self._record)
+        self._record = self._stage.launch.record and library.free_path(
+            self._stage.launch.record
+        )  # next track
+        self._outgauge = settings.OutGauge()
+        self._run(seconds)
+
+    def _follow_session(self) -> None:
+        stage, session = self._stage, self.session
+        if (outgauge := stage.launch.outgauge or stage.settings.value.outgauge) != self._outgauge:
+            self._outgauge = outgauge
+            self.physics.submit(lambda _: session.send_to(outgauge))
+        while not session.problems.empty():
+            stage.messages.say(session.problems.get(), "recording", bad=True)
+        while not session.laps.empty():
+            lap, best = session.laps.get()
+            remark = ", your best" if best and not lap.autopilot else ", rewound" * lap.rewound
+            stage.messages.say(f"{lap.route} in {clock_time(lap.seconds)}{remark}", "lap")
+
+    def _run(self, seconds: float) -> None:
+        sim = self.session.sim
         self.world, self.sample = sim.world, sim.sample
         self.rain_mm_h = round(float(self.sample["rain_mm_h"]), 2)
         self._stage.show(sim.setup, sim.world, lambda x, y: None)
         self._stage.inputs.restart()
-        self.physics = Physics(sim, self._stage.inputs, seconds)
+        self.physics = Physics(self.session, self._stage.inputs, seconds)
 
     def _apply(self, event: events.Event) -> None:
         self.physics.submit(partial(Simulation.apply, event=event))

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import cast
+
+import numpy as np
 
 from bristle.app.coach import Coach
 from bristle.app.drive import Drive, Start, prepare
@@ -12,16 +15,24 @@ from bristle.app.pages.controls import controls_page
 from bristle.app.pages.garage import garage_page
 from bristle.app.pages.graphics import graphics_page, sound_page
 from bristle.app.pages.place import place_page
+from bristle.app.pages.replays import replays_page
 from bristle.app.pages.weather import weather_page
 from bristle.app.stage import Stage, open_stage
+from bristle.app.viewer import Viewer
 from bristle.controls.inputs import Mode
 from bristle.controls.setup import Setup
+from bristle.core.library import STEP_RATE
 from bristle.definitions.base import InputError
 from bristle.formats.settings import SettingsFile
+from bristle.recording.reader import read_recording
+from bristle.recording.writer import FULL
+from bristle.sim.playback import Playback, Simulated, open_playback
 from bristle.ui.menu import Menu, Move, Section
 from bristle.ui.question import answer_at, draw_question
 from bristle.ui.rows import Button
+from bristle.ui.times import draw_times
 
+_RECAP = 15.0  # s back from now, where this drive's own replay begins
 _CLICKS: dict[str, Move] = {"wheel_up": "up", "wheel_down": "down", "mouse3": "back"}
 
 
@@ -40,20 +51,37 @@ class Game:
         self._coach = Coach(stage)
         self._autopilot = stage.launch.autopilot
         self._pointer = stage.pointer
+        self._viewer: Viewer | None = None
+        self._left_at = self.drive.session.sim.tape.here  # where the drive waits while a replay is watched
 
     def frame(self, elapsed: float) -> bool:
         stage, drive = self._stage, self.drive
+        if self._viewer:
+            return self._viewer.frame(elapsed) or self._leave_viewer(self._viewer)
         if stage.screen.minimised and not self.menu:
             self._open_menu()
         self._take_input()
+        if self._viewer:
+            return True
         paused = bool(self.menu) or (stage.cameras.free and not self._autopilot)
         drive.advance(elapsed, paused, self._autopilot)
-        mode: Mode = "menu" if self.menu else "watching" if paused or self._autopilot else "driving"
+        mode: Mode = (
+            "menu"
+            if self.menu
+            else "watching"
+            if paused or self._autopilot or drive.physics.rewinding
+            else "driving"
+        )
         if mode != stage.inputs.mode:
             stage.inputs.mode = mode
         stage.screen.hide_pointer(not (self.menu or stage.cameras.free))
+        ghost = drive.session.timing.ghost(drive.sample) if stage.settings.value.display.ghost else None
         stage.draw_scene(
-            drive.sample, elapsed, heard=not paused, covered=self.menu.covered if self.menu else 0
+            drive.sample,
+            elapsed,
+            () if ghost is None else (ghost,),
+            heard=not (paused or drive.physics.rewinding),
+            covered=self.menu.covered if self.menu else 0,
         )
         stage.message_span = self.menu.free_span if self.menu else None
         if setup := stage.inputs.setup:
@@ -61,16 +89,18 @@ class Game:
         elif self.menu:
             self.menu.draw()
         else:
-            self._draw_instruments(elapsed)
+            self._draw_instruments(elapsed, ghost)
         return not drive.finished
 
     def close(self) -> None:
         self.drive.close()
 
-    def _draw_instruments(self, elapsed: float) -> None:
+    def _draw_instruments(self, elapsed: float, ghost: np.void | None) -> None:
         stage, display = self._stage, self._stage.settings.value.display
         if not stage.cameras.free:
-            stage.hud.draw(self.drive.sample, display)
+            stage.hud.draw(self.drive.sample, display, ghost)
+            if display.hud:
+                draw_times(stage.canvas, self.drive.session.timing, self.drive.sample)
             if display.hud and (meter := stage.inputs.force_meter):
                 stage.hud.draw_force_meter(*meter)
         self._coach.draw(self.drive.sample, elapsed, not self._autopilot)
@@ -153,6 +183,7 @@ class Game:
             controls_page(stage, drive),
             graphics_page(stage),
             sound_page(stage),
+            replays_page(stage, drive, self._watch),
             Button("Quit", stage.screen.request_close),
         ]
         self._coach.all_shown = False
@@ -160,6 +191,34 @@ class Game:
         stage.inputs.mode = "menu"
         if section:
             self.menu.open_section(section)
+
+    def _watch(self, path: Path | None) -> None:
+        """A recording, or else this drive's own tape."""
+        sim = self.drive.session.sim
+        if not path and (sim.tape.full or not sim.tape.steps):
+            raise InputError("There is nothing to watch yet" if not sim.tape.steps else FULL.capitalize())
+        if path:
+            self._stage.draw_loading("Loading")
+        playback = open_playback(read_recording(path)) if path else None
+        self.drive.physics.stop()
+        self._left_at = sim.tape.here
+        self._resume()
+        start = 0 if path else max(sim.tape.steps / STEP_RATE - _RECAP, 0)
+        self._viewer = Viewer(self._stage, playback or Playback(Simulated(sim)), start)
+
+    def _leave_viewer(self, viewer: Viewer) -> bool:
+        self._viewer, drive = None, self.drive
+        if viewer.taken is not drive.session.sim and not drive.session.sim.tape.full:
+            drive.session.sim.return_to(self._left_at)
+        if viewer.taken in (None, drive.session.sim):
+            drive.resume()
+        elif viewer.taken:
+            drive.take_over(viewer.taken)
+        if viewer.taken:
+            self._autopilot = False
+        else:
+            self._open_menu("Replays")
+        return True
 
     def _resume(self) -> None:
         if self.menu:

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:  # slow to load, and --help has no need of it
+    from bristle.definitions.settings import OutGauge
 
 Quality = Literal["low", "medium", "high"]
 
@@ -18,6 +21,7 @@ class Launch:
     rain_mm_h: float | None = None
     autopilot: bool = False
     record: Path | None = None
+    outgauge: "OutGauge | None" = None
     quality: Quality | None = None
     size: tuple[int, int] | None = None
     most_fps: float | None = None

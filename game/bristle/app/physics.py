@@ -17,12 +17,14 @@ from bristle.core.library import STEP_RATE
 from bristle.core.simulation import Ruts
 from bristle.definitions.base import InputError
 from bristle.definitions.setup import Setup
+from bristle.sim.session import Session
 from bristle.sim.simulation import Simulation
 
 _MOST_BACKLOG = 24  # steps: after a longer stall, or a sleep, the drive goes on from where it was
 _LAG = 2.0  # steps that the picture runs behind, so that a late wake still finds two to lie between
 _KEPT = 4
 _RUTS_EVERY = 24
+_REWIND_RATES, _REWIND_QUICKENS = 4, 360  # it goes one rate faster after each so many steps, up to this
 _IDLE_WAKE = 0.02  # s
 
 Job = Callable[[Simulation], object]
@@ -44,14 +46,17 @@ class Frame(NamedTuple):
 class Physics:
     """Only `_tick` touches the simulation. It stops after `seconds`, paused or not."""
 
-    def __init__(self, sim: Simulation, inputs: Inputs, seconds: float = math.inf) -> None:
+    def __init__(self, session: Session, inputs: Inputs, seconds: float = math.inf) -> None:
+        sim = session.sim
         self.paused = False
+        self.rewinding = False
         self.autopilot = False
         self.frame = Frame((sim.sample,), -math.inf, sim.setup)
         self.ruts: Ruts | None = None
         self.refusals: SimpleQueue[str] = SimpleQueue()
         self._steps_left = seconds if math.isinf(seconds) else round(seconds * STEP_RATE)
-        self._sim, self._inputs = sim, inputs
+        self._sim, self._session, self._inputs = sim, session, inputs
+        self._rewound = 0  # steps by the clock since the key went down
         self._origin: float | None = None
         self._counted, self._ruts_counted = 0, -_RUTS_EVERY
         self._jobs: SimpleQueue[Job] = SimpleQueue()
@@ -78,6 +83,7 @@ class Physics:
         self._stopping = True
         if self._thread.is_alive():
             self._thread.join()
+        self._run_jobs()
 
     def submit(self, job: Job) -> None:
         """Runs it between two steps. If it meets bad input, the message goes to `refusals`."""
@@ -92,9 +98,14 @@ class Physics:
         self._counted = reached
         if steps > 0:
             self._steps_left -= steps
-            if not self.paused:
+            self._rewound = self._rewound + steps if self.rewinding else 0
+            if self.rewinding:
+                self._session.rewind(steps * min(1 + self._rewound // _REWIND_QUICKENS, _REWIND_RATES))
+                samples = (self._sim.sample,)
+            elif not self.paused:
                 driven = self._sim.drive(steps, None if self.autopilot else self._inputs.poll())
                 self._inputs.feel(driven)
+                self._session.follow(driven, self.autopilot)
                 samples = (*samples, *driven[-_KEPT:])[-_KEPT:]
         if abs(reached - self._ruts_counted) >= _RUTS_EVERY:
             self._ruts_counted = reached

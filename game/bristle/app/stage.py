@@ -164,6 +164,10 @@ class Stage:
         elif action == "screenshot":
             self._wants_screenshot = True
 
+    def end_drag(self) -> None:
+        """The button went down on something else than the picture."""
+        self._drag_start = None
+
     def set_fullscreen(self, fullscreen: bool) -> None:
         self.settings.set("display.fullscreen", fullscreen)
         self.screen.set_fullscreen(fullscreen)

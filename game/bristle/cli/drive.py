@@ -27,6 +27,7 @@ def drive(
     fps: Annotated[float | None, Parameter(validator=options.within(1, 1000))] = None,
     autopilot: bool = False,
     record: Path | None = None,
+    outgauge: str | None = None,
     offscreen: bool = False,
     seconds: Annotated[float | None, Parameter(validator=options.within(0.01, 1e6))] = None,
     frames: Annotated[int | None, Parameter(validator=options.within(1, 1e8))] = None,
@@ -41,6 +42,7 @@ def drive(
         fps: The most frames to draw in a second.
         autopilot: Let the car drive itself.
         record: Save the drive in this file.
+        outgauge: Send live telemetry to this UDP port of this computer, or to ADDRESS:PORT.
         offscreen: Draw with no window or display.
         seconds: Stop after this long, in real time.
         frames: Draw this many frames, each 1/60 s of driving, as fast as possible.
@@ -50,6 +52,11 @@ def drive(
         raise InputError("give --seconds or --frames, not both")
     if screenshot and (screenshot.is_dir() or not screenshot.parent.is_dir()):
         raise InputError(f"{screenshot}: a screenshot needs a file's name, in a folder that exists")
+    if record and (record.is_dir() or not record.parent.is_dir()):
+        raise InputError(f"{record}: a recording needs a file's name, in a folder that exists")
+    from bristle.app.game import play  # slow to load, and --help has no need of them
+    from bristle.sim.outgauge import destination
+
     launch = Launch(
         car=car,
         tyres=tyres,
@@ -60,6 +67,7 @@ def drive(
         rain_mm_h=rain,
         autopilot=autopilot,
         record=record,
+        outgauge=None if outgauge is None else destination(outgauge),
         quality=quality,
         size=None if size is None else parse_size(size),
         most_fps=fps,
@@ -68,8 +76,6 @@ def drive(
         frames=frames,
         screenshot=screenshot,
     )
-    from bristle.app.game import play  # slow to load, and --help has no need of it
-
     play(launch)
 
 

@@ -11,11 +11,14 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from bristle.app.launch import Launch, Quality
 from bristle.cli import options
-from bristle.cli.replay_job import Job, Outcome, work
-from bristle.cli.terminal import complain, console
+from bristle.cli.drive import parse_size
+from bristle.cli.replay_job import Job, Outcome, load, work
+from bristle.cli.terminal import complain, console, with_progress
 from bristle.definitions.base import InputError, printable
 from bristle.recording import library
+from bristle.sim.playback import open_playback
 
 Seconds = Annotated[float | None, Parameter(validator=options.within(0, 1e9))]
 _OUTPUTS = {"csv": ".csv", "save": ".drive", "controls": "-controls.csv", "plot": ".png"}
@@ -42,8 +45,9 @@ def replay(
     track: Annotated[options.Track, Parameter(help="The track for a table of controls.")] = None,
     start: Seconds = None,
     camera: Literal["chase", "bonnet", "cockpit", "trackside"] | None = None,
-    quality: str | None = None,
+    quality: Quality | None = None,
     size: str | None = None,
+    fps: Annotated[int | None, Parameter(validator=options.within(1, 240))] = None,
     offscreen: bool = False,
     frames: Annotated[int | None, Parameter(validator=options.within(1, 1e8))] = None,
     screenshot: Path | None = None,
@@ -68,6 +72,9 @@ def replay(
         video: Write an MP4.
         start: Begin watching, or the video, at this many seconds.
         camera: The camera to begin with.
+        size: Of the window or the video, such as 1920x1080.
+        fps: Frames a second: 60 for a video.
+        frames: Draw this many frames, each 1/60 s, and stop.
         offscreen: Draw with no display.
         screenshot: Save the last frame as a PNG.
     """
@@ -95,7 +102,23 @@ def replay(
         raise InputError("watch one recording at a time; --verify, --csv, --save and --plot take many")
     status = _report(_outcomes(paths, job), len(paths), job) if job.has_work else 0
     if watching and status < 2:
-        raise InputError("give --verify, --csv, --save or --plot")
+        from bristle.cli.replay_watch import film, watch  # these load Panda3D
+
+        playback = open_playback(*load(paths[0], job), as_driven, until)
+        for note in playback.notes:
+            complain(f"{paths[0]}: {note}")
+        launch = Launch(
+            quality=quality,
+            size=parse_size(size) if size else None,
+            most_fps=fps,
+            offscreen=offscreen,
+            frames=frames,
+            screenshot=screenshot,
+        )
+        if video:
+            film(video, playback, launch, start or 0.0, camera)
+        else:
+            watch(playback, launch, start or 0.0, camera)
     return status
 
 
@@ -122,12 +145,7 @@ def _outcomes(paths: Sequence[Path], job: Job) -> Iterator[Outcome]:
     workers = min(len(paths), os.cpu_count() or 1, 60)  # Windows can wait on no more
     pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
     try:
-        from rich.progress import track
-
-        outcomes, errors = pool.map(work, paths, jobs), console(stderr=True)
-        yield from track(
-            outcomes, "Replaying", len(paths), console=errors, transient=True, disable=not errors.is_terminal
-        )
+        yield from with_progress(pool.map(work, paths, jobs), "Replaying", len(paths))
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,12 +1,15 @@
 """Writes to the terminal, where text from users' files must stay text."""
 
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeVar
 
 from bristle.definitions.base import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+T = TypeVar("T")
 
 
 def console(stderr: bool = False) -> "Console":
@@ -18,6 +21,17 @@ def console(stderr: bool = False) -> "Console":
             raise BrokenPipeError  # rich would exit with 1, which means that a replay did not verify
 
     return PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def with_progress(items: Iterable[T], what: str, count: int) -> Iterable[T]:
+    """With a bar, where there is a terminal to show it."""
+    from rich.progress import Progress
+
+    errors = console(stderr=True)
+    with Progress(
+        console=errors, transient=True, disable=not errors.is_terminal, redirect_stdout=sys.stdout.isatty()
+    ) as progress:
+        yield from progress.track(items, count, description=what)
 
 
 def complain(message: str) -> None:

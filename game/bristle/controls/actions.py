@@ -27,6 +27,7 @@ ACTIONS = {
     "lockers": Action("Lock the differentials", ("k",)),
     "reset": Action("Back on the road", ("r",)),
     "rewind": Action("Rewind", ("backspace",)),
+    "take_over": Action("Replay: take over", ("enter",)),
     "camera": Action("Camera", ("c",)),
     "free_camera": Action("Free camera", ("v",)),
     "look_left": Action("Look left", ("z",)),

@@ -24,7 +24,19 @@ class Listed(NamedTuple):
 
     @property
     def kept(self) -> bool:
-        return not _UNNAMED.fullmatch(self.path.name)
+        return _is_kept(self.path)
+
+    @property
+    def when(self) -> str:
+        return f"{self.title.began.astimezone():%Y-%m-%d %H:%M}"
+
+    @property
+    def length(self) -> str:
+        return f"{self.seconds // 60}:{self.seconds % 60:02}"
+
+
+def _is_kept(path: Path) -> bool:
+    return not _UNNAMED.fullmatch(path.name)
 
 
 def folder() -> Path:
@@ -38,7 +50,7 @@ def automatic_path() -> Path:
 def kept_path(title: Title) -> Path:
     """Only letters and digits are taken from the names, which come from users' files."""
     words = re.findall(r"[^\W_]+", f"{title.car[:30]} {title.track[:30]}".lower())
-    return folder() / "-".join([*words, f"{title.began.astimezone():%Y-%m-%d_%H-%M}-kept.drive"])
+    return folder() / "-".join([*words, f"{title.began.astimezone():%Y-%m-%d_%H-%M-%S}-kept.drive"])
 
 
 def numbered(path: Path) -> Iterator[Path]:
@@ -75,11 +87,12 @@ def _newest_first() -> list[tuple[Path, int]]:
     return [(path, size) for _, path, size in sorted(found, reverse=True)]
 
 
-def recordings() -> Iterator[Listed]:
+def recordings(kept: bool | None = None) -> Iterator[Listed]:
     """Newest first, leaving out what cannot be read."""
     for path, _ in _newest_first():
-        with suppress(InputError):
-            yield Listed(path, *read_title(path))
+        if kept in (None, _is_kept(path)):
+            with suppress(InputError):
+                yield Listed(path, *read_title(path))
 
 
 def latest() -> Path:
@@ -90,9 +103,7 @@ def latest() -> Path:
 
 def prune(spared: Collection[str]) -> None:
     """Deletes the oldest unnamed drives until the rest fit the budget. The newest always stays."""
-    unnamed = [
-        (p, size) for p, size in _newest_first() if _UNNAMED.fullmatch(p.name) and p.name not in spared
-    ]
+    unnamed = [(p, size) for p, size in _newest_first() if not _is_kept(p) and p.name not in spared]
     total = 0
     for index, (path, size) in enumerate(unnamed):
         total += size

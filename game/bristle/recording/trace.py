@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bristle.core.controls import FULL_SCALE
 from bristle.core.library import new_rows
@@ -35,6 +36,12 @@ def trace_rows(tape: Tape, start: int, stop: int) -> Rows:
     rows["pitch"] = np.arcsin(np.clip(2 * (w * y - x * z), -1, 1))
     rows["roll"] = np.arctan2(2 * (w * x + y * z), w * w - x * x - y * y + z * z)
     return rows
+
+
+def speeds(tape: Tape, steps: int, most: int) -> NDArray[np.float32]:
+    """At even spaces through so many steps."""
+    starts = np.linspace(0, steps // POSE_STEPS - 1, min(steps // POSE_STEPS, most)).astype(int) * POSE_STEPS
+    return np.array([tape.read("poses", at, at + POSE_STEPS)["speed"][0] for at in starts], np.float32)
 
 
 def pose_between(sample: np.void, poses: Rows, position: float) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
+from msgspec import Meta
 
 from bristle.core.simulation import PAGE_STEPS
 from bristle.definitions.base import InputError, Name
@@ -28,10 +29,14 @@ class Title(msgspec.Struct, frozen=True):
 
     made_by: Name  # Bristle's version
     physics: int
-    began: datetime
+    began: Annotated[datetime, Meta(tz=True)]
     car: Name
     tyres: Name
     track: Name
+
+    def __post_init__(self) -> None:
+        if not 1971 <= self.began.year < 3000:  # or some systems cannot show it in local time
+            raise ValueError("its date is impossible")
 
 
 class Cutting(NamedTuple):

@@ -36,13 +36,26 @@ def packet(sample: np.void, setup: Setup) -> bytes:
     )
 
 
+def destination(text: str) -> OutGauge:
+    """From PORT or ADDRESS:PORT."""
+    address, _, port = text.rpartition(":")
+    if not (port.isdecimal() and len(port) < 6 and 0 < int(port) < 2**16):
+        raise InputError(f"--outgauge {text}: give a port such as 4444, or an address too: 192.168.1.20:4444")
+    to = OutGauge(True, address.strip("[]") or OutGauge().address, int(port))
+    Sender(to).close()
+    return to
+
+
 class Sender:
     """Sixty packets a second. It never waits, and nobody need be listening."""
 
     def __init__(self, to: OutGauge) -> None:
         try:
             family, kind, _, _, self._address = socket.getaddrinfo(
-                to.address, to.port, type=socket.SOCK_DGRAM, flags=socket.AI_NUMERICHOST
+                to.address.replace("localhost", "127.0.0.1"),
+                to.port,
+                type=socket.SOCK_DGRAM,
+                flags=socket.AI_NUMERICHOST,
             )[0]
             self._socket = socket.socket(family, kind)
         except (OSError, UnicodeError):

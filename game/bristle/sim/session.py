@@ -23,7 +23,8 @@ class Session:
     def __init__(self, sim: Simulation, record: Path | None = None) -> None:
         self.problems: SimpleQueue[str] = SimpleQueue()
         self.laps: SimpleQueue[tuple[Lap, bool]] = SimpleQueue()  # each as it ends, and if it is the best
-        self._sim = sim
+        self.sim = sim
+        self._kept: Path | None = None
         self._sender: Sender | None = None
         self._timer = LapTimer(sim.tape, sim.world, best_laps(sim.setup.track), self._lap_finished)
         self.timing = self._timer.timing
@@ -47,14 +48,15 @@ class Session:
     def follow(self, samples: Rows, autopilot: bool = False) -> None:
         """After each run of steps."""
         self._spool.follow()
-        self._timer.follow(samples, self._sim.setup.car.name, autopilot)
+        self._timer.follow(samples, self.sim.setup.car.name, autopilot)
         self.timing = self._timer.timing
         if self._sender and len(samples):
-            self._sender.send(samples[-1], self._sim.setup)
+            self._sender.send(samples[-1], self.sim.setup)
 
     def rewind(self, steps: int) -> None:
-        self._sim.rewind(steps / STEP_RATE)
-        self.timing = self._timer.at(float(self._sim.sample["t"]))
+        if not self.sim.tape.full:
+            self.sim.rewind(steps / STEP_RATE)
+            self.timing = self._timer.at(float(self.sim.sample["t"]))
 
     def send_to(self, outgauge: OutGauge) -> None:
         if self._sender:
@@ -65,9 +67,10 @@ class Session:
 
     def keep(self) -> Path:
         """Gives the automatic recording a name, under which it is never pruned."""
-        kept = library.free_path(library.kept_path(title_of(self._sim.tape.setup)))
-        self._spool.later(partial(self._automatic.move, kept))
-        return kept
+        if not self._kept:
+            self._kept = library.kept_path(title_of(self.sim.setup))
+            self._spool.later(partial(self._automatic.move, self._kept))
+        return self._kept
 
     def flush(self) -> None:
         """Waits until every whole second so far has been written."""
@@ -75,11 +78,11 @@ class Session:
 
     def close(self) -> None:
         self.send_to(OutGauge())
-        if not self._sim.tape.steps:
+        if not self.sim.tape.steps:
             self._spool.later(self._automatic.discard)
-        self._spool.close(self._sim.checksum())
+        self._spool.close(self.sim.checksum())
 
     def _lap_finished(self, lap: Lap, ghost: Ghost | None) -> None:
         self.laps.put((lap, bool(ghost)))
         if ghost:
-            self._spool.later(lambda: save_best(self._sim.tape.setup.track, ghost, self.path))
+            self._spool.later(lambda: save_best(self.sim.tape.setup.track, ghost, self.path))

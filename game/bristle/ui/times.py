@@ -1,0 +1,64 @@
+"""Lap and sector times, and the gap to the best lap."""
+
+import numpy as np
+
+from bristle.recording.laps import Timing
+from bristle.ui.canvas import CENTRE, RIGHT, Canvas, Rect
+from bristle.ui.theme import ACCENT, BAD, DIM, FAINT, GOOD, INK, LABEL, LARGE, SMALL, TITLE
+from bristle.ui.widgets import MARGIN, clock_time, panel
+
+_WIDTH, _PADDING = 272.0, 14.0
+_MOST_SECTORS = 4  # shown at once
+
+
+def draw_times(canvas: Canvas, timing: Timing, sample: np.void) -> None:
+    elapsed, last, best = timing.elapsed(sample), timing.last, timing.best and timing.best.lap
+    if not timing.course or (elapsed is None and not last and (not best or sample["off_route"])):
+        return
+    rect = Rect(MARGIN, MARGIN, _WIDTH, 102 if last or best else 84)
+    left, right = rect.x + _PADDING, rect.x + rect.width - _PADDING
+    panel(canvas, rect)
+    canvas.text(
+        timing.course.route.name.upper(), left, rect.y + 15, LABEL, DIM, room=168 if timing.rewound else 244
+    )
+    if timing.rewound:
+        canvas.text("REWOUND", right, rect.y + 15, LABEL, ACCENT, RIGHT)
+    shown = elapsed if elapsed is not None else last.seconds if last else 0.0
+    canvas.text(clock_time(shown), left, rect.y + 39, TITLE, DIM if elapsed is None else INK)
+    if (gap := timing.gap(sample)) is not None:
+        digits = 2 if abs(gap) < 10 else 0
+        canvas.text(
+            f"{gap:+.{digits}f}".replace("-", "−"), right, rect.y + 42, LARGE, BAD if gap > 0 else GOOD, RIGHT
+        )
+    _draw_sectors(canvas, timing, elapsed, Rect(left, rect.y + 58, right - left, 20))
+    for x, name, lap in ((left, "LAST", last), (left + 128, "BEST", best)):
+        if lap:
+            colour = ACCENT if lap.rewound else INK
+            canvas.text(name, x, rect.y + 89, LABEL, DIM)
+            mark = " «" if lap.rewound else " auto" * lap.autopilot
+            canvas.text(clock_time(lap.seconds) + mark, x + 38, rect.y + 89, SMALL, colour)
+
+
+def _draw_sectors(canvas: Canvas, timing: Timing, elapsed: float | None, rect: Rect) -> None:
+    """Those of this lap, or of the last until this one has a split. Green beats the best lap's."""
+    assert timing.course
+    sectors = tuple(np.diff([0.0, *timing.splits]))
+    if timing.last and not sectors and (elapsed is None or elapsed < 8):
+        sectors = timing.last.sectors
+    best = timing.best.lap.sectors if timing.best else ()
+    count = min(len(timing.course.route.sectors) + 1, _MOST_SECTORS)
+    width, first = (rect.width + 4) / count, max(len(sectors) - count, 0)
+    for index in range(first, first + count):
+        x = rect.x + (index - first) * width
+        colour = (
+            FAINT
+            if index >= len(sectors)
+            else ACCENT
+            if index < len(best) and sectors[index] > best[index]
+            else GOOD
+        )
+        canvas.box((x, rect.y, width - 4, 3), colour, 1.5)
+        if index < len(sectors):
+            canvas.text(
+                f"{sectors[index]:.2f}", x + width / 2 - 2, rect.y + 13, SMALL, INK, CENTRE, width - 4
+            )
