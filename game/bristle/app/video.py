@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from bristle.app.stage import Stage
@@ -46,6 +47,11 @@ def write_video(
     progress: Callable[[Sequence[float]], Iterable[float]],
 ) -> None:
     picture = Picture(stage, playback)
+
+    def frame(steps: float, elapsed: float) -> bool:
+        picture.draw(steps, elapsed, heard=False)
+        return True
+
     width, height = stage.screen.window.win.size
     with tempfile.TemporaryDirectory() as scratch, draft_of(path) as draft:
         sound, log = Path(scratch, "sound"), Path(scratch, "log")
@@ -77,9 +83,7 @@ def write_video(
         ):
             assert ffmpeg.stdin
             for steps in progress(frames):
-                stage.step(
-                    lambda elapsed, steps=steps: picture.draw(steps, elapsed, False) is not None, 1 / fps
-                )
+                stage.step(partial(frame, steps), 1 / fps)
                 ffmpeg.stdin.write(pixels(stage.screen.window)[..., :3].tobytes())
                 if stage.screen.closing:
                     break
