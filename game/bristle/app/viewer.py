@@ -35,6 +35,7 @@ class Picture:
     def __init__(self, stage: Stage, playback: Playback) -> None:
         self._stage, self._playback = stage, playback
         self._ghost_car: object = None
+        self.tyre_view = stage.settings.value.display.tyre_view
 
     def draw(self, steps: float, elapsed: float, heard: bool, above: float = 0.0) -> np.void:
         stage, playback = self._stage, self._playback
@@ -48,7 +49,7 @@ class Picture:
         if not stage.cameras.free:
             display = stage.settings.value.display
             stage.hud.draw(
-                sample, replace(display, tyre_view=display.tyre_view and not playback.as_driven), ghost, above
+                sample, replace(display, tyre_view=self.tyre_view and not playback.as_driven), ghost, above
             )
         if ghost is not None:
             self._draw_what_if(sample, ghost)
@@ -73,6 +74,7 @@ class Viewer:
         self.playing, self.rate = True, 1.0
         self._stage, self._playback = stage, playback
         self._picture = Picture(stage, playback)
+        self._picture.tyre_view = True
         self._leaving = self._dragging = False
         self._scrubbed = 0.0  # s that a key has been held
         tape, seconds = playback.car.tape, playback.steps / STEP_RATE
@@ -112,6 +114,8 @@ class Viewer:
             case "pressure_up" | "pressure_down":
                 self.playing = False
                 self._go(round(self.steps) + (1 if action == "pressure_up" else -1))
+            case "tyre_view":
+                self._picture.tyre_view = not self._picture.tyre_view
             case "reset":
                 self._go(0)
             case "take_over":
