@@ -2,13 +2,16 @@
 #pragma once
 
 #include "car/controls.h"
+#include "tyre/contact.h"
 
 static const float BITE = 1.15f;      // over the idle speed: below it the clutch is out, so nothing creeps
 static const float LAUNCH = 0.45f;    // of the rev range, by which it is fully in at full throttle
 static const float CALM_SHIFT = 0.3f; // of the rev range, where a gentle driver changes up
 static const float SHIFT_HOLD = 0.5f; // s between automatic changes
 static const float DOWNSHIFT = 0.82f; // change down when that would leave the revs this far under changing up
-static const float LOOSE_SLIP = 0.2f;
+static const float FLAT_OUT = 0.8f;   // of a pedal, from which it changes up as late as it can
+static const float HARD_CORNER = 0.55f; // of the grip
+static const float LOOSE_SLIP = 0.2f;   // of the road's speed
 static const float MATCH_TIME =
     0.3f; // s after a change for which the clutch may still bring the revs into line
 static const float MATCHING_CLUTCH = 0.7f; // how far in it is meanwhile, so that it does not snatch
@@ -21,7 +24,8 @@ INLINE float gear_ratio(const BrGearbox *gearbox, int32_t gear, bool low_range) 
 INLINE float shift_up_speed(const BrModel *model, float eagerness) {
     float calm = lesser1(model->engine.idle + CALM_SHIFT * (model->engine.limit - model->engine.idle),
                          model->gearbox.shift_up);
-    return calm + (model->gearbox.shift_up - calm) * eagerness * eagerness;
+    float share = lesser1(eagerness / FLAT_OUT, 1);
+    return calm + (model->gearbox.shift_up - calm) * share * share;
 }
 
 // The lowest gear that turns the engine under `most`, with the wheels at `spin`.
@@ -32,16 +36,21 @@ INLINE int32_t gear_under(const BrGearbox *gearbox, float spin, float most, bool
     return gear;
 }
 
-// `road_spin` is the wheels' spin if they did not slip. Only so much slip counts, which keeps wheelspin from
-// running up the gears; more on ground that `yields`, where it is how a tyre pulls.
-INLINE void choose_gear(const BrModel *model, BrDrivetrainState *state, const Controls *controls,
-                        float road_spin, float yields, float dt) {
+// Only so much slip counts towards the wheels' spin, which keeps wheelspin from running up the gears; more on
+// loose ground, where it is how a tyre pulls. A hard corner keeps the gear that it was entered in.
+INLINE void choose_gear(const BrModel *model, BrMotion *motion, const Controls *controls,
+                        const Contact *contact, float dt) {
     const BrGearbox *gearbox = &model->gearbox;
-    float pedals = greater1(controls->throttle, 0.9f * controls->brake);
-    state->eagerness = greater1(pedals, state->eagerness - dt / CALMING_TIME);
+    const BrCondition *condition = &motion->condition;
+    BrDrivetrainState *state = &motion->drivetrain;
+    float pedals = greater1(controls->throttle, controls->brake);
+    bool cornering = magnitude1(total(motion->patch.unit_y)) > HARD_CORNER * total(condition->friction);
+    state->eagerness = greater1(pedals, state->eagerness - (cornering ? 0 : dt / CALMING_TIME));
     float up = shift_up_speed(model, state->eagerness);
-    float most_slip = 1 / DOWNSHIFT + LOOSE_SLIP * yields;
-    float spin = clamp1(total(state->spin * model->wheels.drive_share), road_spin, most_slip * road_spin);
+
+    float road_spin = 0.25f * total(contact->vx / condition->rolling_radius);
+    float most_spin = road_spin * (1 / DOWNSHIFT + LOOSE_SLIP * 0.25f * total(condition->yielding));
+    float spin = clamp1(total(state->spin * model->wheels.drive_share), road_spin, most_spin);
     int32_t lowest = gear_under(gearbox, spin, DOWNSHIFT * up, controls->low_range), gear = state->gear;
     bool settled = state->shift_left <= -SHIFT_HOLD;
     if (gear < 1 || (settled && lowest < gear))

@@ -5,7 +5,7 @@
 #include "car/terrain.h"
 #include "ground/route.h"
 
-static const float CRUISING = 0.6f; // eagerness by which the gear is chosen for a car placed on the move
+static const float CRUISING = 0.5f; // eagerness by which the gear is chosen for a car placed on the move
 static const float UPRIGHT = 0.7f;  // the cosine of the steepest tilt at which a car is stood on new tyres
 
 static Lanes standing_orientation(Vector up, float heading) {

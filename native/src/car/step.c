@@ -15,9 +15,7 @@ INLINE void step_slowly(const BrModel *model, BrState *state, const Controls *co
     BrMotion *motion = &state->motion;
     weather_step(&state->weather, dt);
     heat_step(&model->tyres, &state->heat, &motion->patch, &motion->condition, contact, dt);
-    choose_gear(model, &motion->drivetrain, controls,
-                0.25f * total(contact->vx / motion->condition.rolling_radius),
-                0.25f * total(motion->condition.yielding), dt);
+    choose_gear(model, motion, controls, contact, dt);
     if (model->assists & BR_ESC)
         watch_stability(&motion->assists, &motion->condition, contact, controls, dt);
     motion->air_drag =

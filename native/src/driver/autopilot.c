@@ -16,6 +16,7 @@ static const float HAND_RATE = 3, TRIM_RATE = 1.5f;  // rad/s at the road wheels
 static const float WIDE = 0.7f, MOST_CAUTION = 0.3f; // m off the line that costs confidence, and how much
 static const float LEARNING = 0.12f, FORGETTING = 0.004f;               // 1/s
 static const float LOST_LINE = 1.8f, LOST_ROAD = 8, LOST_COURSE = 0.3f; // m, m and rad past which it slows
+static const float OVERDRAFT = 3;    // m/s given up for a turn that asks twice the grip
 static const float REJOIN_SPEED = 5; // m/s, far off the line or facing the wrong way
 static const float HALTED = 0.4f, PATIENCE = 2.5f, BACKING = 2.5f; // m/s; s before it reverses, and for
 static const float GIVING_UP = 20;                                 // s without getting any further
@@ -85,12 +86,13 @@ static void steer_to_line(const BrLine *line, BrPilot *pilot, const BrMotion *mo
 
     float squared = feel->pace * feel->pace, tilt = GRAVITY * feel->axes.left.z;
     float pressed = clamp1(point->up.z + squared * point->vertical_curvature / GRAVITY, 0.3f, 4);
-    float grip = feel->grip * pressed, share = within1((squared * curvature + tilt) / grip, 1);
+    float grip = feel->grip * pressed, share = (squared * curvature + tilt) / grip;
+    pilot->overdrawn = clamp1(magnitude1(share) - 1, 0, 1);
     curvature = within1(curvature, (1.1f * grip + magnitude1(tilt)) / squared + (1 - fade_in(feel)));
     float shortfall = (curvature * feel->pace - feel->yaw_rate) * feel->pace / grip;
     if (any(motion->patch.usage > 0))
         pilot->trim = within1(pilot->trim + shortfall * (TRIM_RATE * GLANCE), MOST_TRIM);
-    float angle = steer_for(feel, curvature, share + pilot->trim);
+    float angle = steer_for(feel, curvature, within1(share, 1) + pilot->trim);
     if (pilot->backing > 0)
         angle = -within1(4 * angle, feel->lock);
     pilot->steer = within1(towards(pilot->steer, angle / feel->lock, HAND_RATE * GLANCE / feel->lock), 1);
@@ -107,6 +109,7 @@ static float push_wanted(const BrModel *model, const BrLine *line, const BrPilot
 
     float wide = magnitude1(bearing->offset) / (pilot->on_line ? LOST_LINE : LOST_ROAD);
     float astray = greater1(wide, magnitude1(bearing->course_error) / LOST_COURSE) - 1;
+    astray = greater1(astray, OVERDRAFT * pilot->overdrawn);
     if (astray > 0 && point->least_speed == 0)
         target = lesser1(target, greater1(speed - astray, REJOIN_SPEED));
     float resisted = GRAVITY * (feel->axes.forward.z + 0.25f * total(motion->condition.rolling)) +
@@ -116,7 +119,8 @@ static float push_wanted(const BrModel *model, const BrLine *line, const BrPilot
 
 static void judge_progress(const BrLine *line, BrPilot *pilot, const Feel *feel, const Bearing *bearing) {
     pilot->on_line |= magnitude1(bearing->offset) < 0.5f * WIDE;
-    bool ragged = magnitude1(bearing->offset) > WIDE || magnitude1(feel->rear_slip) > feel->rear_peak;
+    bool ragged = magnitude1(bearing->offset) > WIDE || magnitude1(feel->rear_slip) > feel->rear_peak ||
+                  pilot->overdrawn > 0;
     bool learning = ragged && feel->velocity.x > 2 * REJOIN_SPEED && pilot->on_line;
     pilot->caution = clamp1(pilot->caution + (learning ? LEARNING : -FORGETTING) * GLANCE, 0, MOST_CAUTION);
 

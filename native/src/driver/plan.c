@@ -4,14 +4,14 @@
 #include "weather/weather.h"
 
 static const float CORNERING = 0.9f, BRAKING = 0.85f; // of the grip that the plan counts on
-static const float LOADED = 1.4f;                     // an outer tyre's load in a corner, over the mean
-static const float CREST = 0.75f, DIP = 2;            // g that a crest may take off, and that a dip may add
-static const float HOP_SPEED = 11;                    // m/s: a sharper edge than this allows is flown over
-static const float MOST_AFLOAT = 0.2f;                // share of the patch
-static const float WADING = 0.25f;                    // g of drag from water
-static const float SLOWEST = 2.5f, FASTEST = 150;     // m/s
-static const float HEADWAY = 8;                       // m/s that the car may gain before the next plan
-enum { FURTHEST = 1500 };                             // waypoints
+static const float TIPPING = 0.85f;        // of the cornering that would lift a rigid car's inner wheels
+static const float CREST = 0.75f, DIP = 2; // g that a crest may take off, and that a dip may add
+static const float HOP_SPEED = 11;         // m/s: a sharper edge than this allows is flown over
+static const float MOST_AFLOAT = 0.2f;     // share of the patch
+static const float WADING = 0.25f;         // g of drag from water
+static const float SLOWEST = 2.5f, FASTEST = 150; // m/s
+static const float HEADWAY = 8;                   // m/s that the car may gain before the next plan
+enum { FURTHEST = 1500 };                         // waypoints
 
 // What the tyres would give somewhere ahead. It is worked out again only when the ground or speed differs.
 typedef struct {
@@ -36,7 +36,10 @@ static void foresee(const BrSimulation *sim, const BrWaypoint *point, float spee
     for (int figure = 0; figure < BR_FOOTING_FIGURES; figure++)
         footing.figures[figure] = figures[figure];
     Lanes load = positive(model->chassis.static_load + model->chassis.downforce * (speed * speed));
-    Surroundings at = {.load = LOADED * load,
+    // The outer tyres do the work in a corner, and grip less for their load.
+    float tipping = model->suspension.hub_y.x / model->chassis.ride_height;
+    float transfer = lesser1(CORNERING * least(state->motion.condition.friction) / tipping, 1);
+    Surroundings at = {.load = load * (1 + transfer),
                        .speed = speed,
                        .pressure_kpa = state->motion.condition.pressure_kpa,
                        .film = state->weather.wetness,
@@ -44,7 +47,8 @@ static void foresee(const BrSimulation *sim, const BrWaypoint *point, float spee
                        .soil_depth = point->soil_depth};
     BrCondition condition;
     update_condition(&model->tyres, &condition, &state->heat, &footing, model->surfaces, &at);
-    *seen = (Foresight){.friction = 0.5f * (condition.friction + condition.friction.yxwz),
+    *seen = (Foresight){.friction =
+                            lesser(0.5f * (condition.friction + condition.friction.yxwz), TIPPING * tipping),
                         .rolling = least(condition.rolling),
                         .afloat = most(condition.aquaplaning),
                         .wading = total(condition.water_drag) * speed * speed / total(load),
