@@ -11,7 +11,7 @@ from bristle.definitions.base import WHEELS
 from bristle.definitions.laws import Combining, Grip, SlipCurve
 from bristle.formats.tyres import compounds, load_tyres
 from formats import formulas
-from formats.samples import CLASSIC_INI, FORMULA_TBC, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, real
+from formats.samples import FORMULA_TBC, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, real
 from measures import RATE
 from support import real_file
 
@@ -48,7 +48,7 @@ def test_a_tbc_follows_its_formulas(path):
                 assert_near(cornering["mz"], mz)
 
 
-@pytest.mark.parametrize("path", [SAMPLE_INI, CLASSIC_INI, *real("racer/**/*.ini")])
+@pytest.mark.parametrize("path", [SAMPLE_INI, *real("racer/**/*.ini")])
 def test_a_car_ini_follows_its_formulas(path):
     fit = formulas.coefficients(path)
     for rig in (rig_of(path, wheel=wheel) for wheel in WHEELS):

@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+import bristle
 from bristle.definitions.laws import Combining, MagicFormula
 from bristle.formats.cars import load_car, read_car
 from bristle.formats.racer.tree import read_tree
@@ -105,6 +106,13 @@ def test_the_report_names_duplicates_typos_and_oddities(tmp_path):
     notes = " ".join(report.notes)
     assert "body.mass is set again" in notes and "rear wheels have no brakes" in notes and "type 3" in notes
     assert "wheel.tyre_rate" in read_tyres(path)[1].ignored
+
+
+def test_it_changes_up_though_its_torque_dies_below_max_rpm(tmp_path):
+    path = edited(SAMPLE_INI, tmp_path, "idle_rpm=900", "max_rpm=9000", "gears=4", "gears=6")
+    curve = tmp_path / "curves/sample.crv"
+    curve.write_text(curve.read_text().replace("y=170", "y=0"))
+    assert bristle.Simulation(path).run(30, throttle=1)["gear"][-1] == 3
 
 
 def test_four_powered_wheels_share_the_torque(tmp_path):

@@ -196,6 +196,8 @@ def test_harmless_mangling_changes_nothing(tmp_path, old, new):
         ("Width=0.25", "Width=250", "at most 1.5"),
         ("Damper=700", "Damper=1e999", "too large"),
         ("BrakingCurve=Stop", "BrakingCurve=Stopp", "Did you mean Stop?"),
+        ("Radius=0.31", "Radius=0.31 Width=0.2", "line of its own"),
+        ("Rear:", "Back:", "no scope called 'Back'"),
         ("Rear:", "Raer:", "Did you mean REAR?"),
         ("[COMPOUND] Name", "[COMPUND] Name", "Did you mean [COMPOUND]?"),
         ("[COMPOUND] Name", "[COMPOUND\nName", "brackets"),
@@ -204,6 +206,11 @@ def test_harmless_mangling_changes_nothing(tmp_path, old, new):
 def test_a_mistake_gets_its_line_and_cause(tmp_path, old, new, cause):
     message = refusal(load_tyres, edited(SAMPLE_TBC, tmp_path, old, new))
     assert f"sample.tbc, line {line_of(SAMPLE_TBC, old)}:" in message and cause in message
+
+
+def test_zeros_that_the_game_accepts_load(tmp_path):
+    path = edited(SAMPLE_TBC, tmp_path, "0.0817, 0.233, 13825.0", "0, 0.2, 0", "(60.5, 0.0221)", "(0, 0)")
+    assert grip(front(path)) == pytest.approx(grip(front()), rel=0.001)
 
 
 def test_a_curve_past_the_limit_is_refused(tmp_path):

@@ -7,6 +7,7 @@ from pathlib import Path
 from bristle.definitions.base import printable
 from bristle.formats.source import close_match
 
+_HINT = "did you mean"
 _MOST_HINTS = 200  # looking for a close match is slow
 
 
@@ -31,7 +32,11 @@ class Report:
         """`name` is the key's last part, and may be a misspelling of one of `wanted`."""
         if key not in self.ignored:
             match = close_match(name, wanted, 0.75) if len(self.ignored) < _MOST_HINTS else None
-            self.ignored[key] = f"on line {line}; did you mean {match}?" if match else "not used by Bristle"
+            self.ignored[key] = f"on line {line}; {_HINT} {match}?" if match else "not used by Bristle"
+
+    def typos(self) -> list[str]:
+        """Ignored keys that look like misspellings, which whoever drives should hear of."""
+        return [printable(f"{key} is ignored, {why}") for key, why in self.ignored.items() if _HINT in why]
 
     def sections(self) -> Iterator[tuple[str, list[str]]]:
         """Each heading that has anything under it, with its lines, safe to print."""

@@ -36,7 +36,8 @@ def read_racer_car(path: Path, text: str, report: Report) -> tuple[Car, TyreSet]
         _Axle(root, corners[2:], loads[2], "rear", report),
     )
     drag_area, front_downforce, rear_downforce = _aerodynamics(root, corners)
-    transmission, differential = drivetrain.read_transmission(root, corners, report)
+    engine = drivetrain.read_engine(root, report)
+    transmission, differential = drivetrain.read_transmission(root, corners, engine, report)
     share = transmission["front_share"]
     aids = ("abs", "abs.enable"), ("tc", "traction_control.enable")
     fields = {
@@ -51,7 +52,7 @@ def read_racer_car(path: Path, text: str, report: Report) -> tuple[Car, TyreSet]
         "rear": rear.fields()
         | {"downforce_area": rear_downforce, "differential": differential if share < 1 else None},
         "steering": _steering(root, front, rear, corners, report),
-        "engine": drivetrain.read_engine(root, report),
+        "engine": engine,
         "transmission": transmission,
     }
     car = build(Car, fields, path)
@@ -193,7 +194,7 @@ def _aerodynamics(root: Node, corners: list[Corner]) -> tuple[float, float, floa
         down, share = area * wing.number("coeff_down", 0), (wing.vector("center")[2] - rear) / (front - rear)
         drag += area * wing.number("coeff_drag", 0)
         on_front, on_rear = on_front + down * share, on_rear + down * (1 - share)
-    return drag, on_front, on_rear
+    return max(drag, 0.0), on_front, on_rear
 
 
 def _steering(root: Node, front: _Axle, rear: _Axle, corners: list[Corner], report: Report) -> Fields:

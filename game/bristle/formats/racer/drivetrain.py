@@ -62,15 +62,18 @@ def _torque_curve(engine: Node, report: Report) -> list[tuple[float, float]]:
     return ordered
 
 
-def read_transmission(root: Node, corners: list[Corner], report: Report) -> tuple[Fields, Fields]:
+def read_transmission(
+    root: Node, corners: list[Corner], engine: Fields, report: Report
+) -> tuple[Fields, Fields]:
     """The transmission, and the differential of each driven axle."""
     ratios = []
     for index in range(int(require(root.number("gearbox.gears", 4), 2, 11))):  # the first is reverse
         ratio = root.get(f"gearbox.gear{index}.ratio")
-        if ratio is None:
-            raise InputError(
-                f"{root.path}: there is no gearbox.gear{index}.ratio, though gearbox.gears counts it"
-            )
+        if not ratio and index < 2:
+            raise InputError(f"{root.path}: there is no gearbox.gear{index}.ratio, or it is 0")
+        if not ratio:
+            report.note(f"gearbox.gears counts a gear{index}, which has no ratio; the gears stop before it.")
+            break
         ratios.append(derived(abs(ratio), ratio) if index == 0 else ratio)
     differential = root.find("differential") or root.block("differentials.diff0")
     final_drive = differential.get("ratio") or root.get("gearbox.end_ratio")
@@ -92,8 +95,19 @@ def read_transmission(root: Node, corners: list[Corner], report: Report) -> tupl
         "efficiency": 1,  # Racer takes no losses off its torque curve
         "shift_time": bounded((delays[0] + delays[1] + delays[2]) / 1000, 0.01, 2) if any(delays) else None,
         "clutch_torque": root.get("clutch.max_torque") or None,
-        "shift_up_rpm": shifting.get("shift_up_rpm") or None,
+        "shift_up_rpm": _shift_up_rpm(shifting.number("shift_up_rpm", 0), engine, report),
     }, locking
+
+
+def _shift_up_rpm(asked: float, engine: Fields, report: Report) -> float:
+    """A torque curve can die away below max_rpm, and a change that waited for those revs would never come."""
+    revs = np.linspace(engine["idle_rpm"], engine["limit_rpm"], 101)
+    power = revs * np.interp(revs, *np.transpose(engine["torque"]))
+    useful = float(revs[power >= 0.75 * power.max()][-1].round())
+    if 1.5 * engine["idle_rpm"] <= asked <= useful:
+        return asked
+    report.estimated["shift_up_rpm"] = f"{useful:.0f}, where the power or the revs run out"
+    return useful
 
 
 def _differential(block: Node, report: Report) -> Fields:

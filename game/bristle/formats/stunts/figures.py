@@ -61,7 +61,7 @@ class Figures:
 def in_stunts_units(figures: Figures) -> dict[str, list[int]]:
     """The values to type into a car editor."""
     length, width, height = figures.size
-    values = {
+    values: dict[str, list[float]] = {
         "gears": [len(figures.ratios)],
         "mass": [figures.mass / MASS],
         "braking": [figures.braking / BRAKING],

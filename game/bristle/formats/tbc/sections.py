@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bristle.definitions.base import WHEELS, InputError
 from bristle.formats.entry import Entry
-from bristle.formats.source import close_match, numbered_lines, quoted
+from bristle.formats.source import close_match, numbered_lines, quoted, unknown_name
 
 SCOPES = {
     "ALL": WHEELS,
@@ -22,6 +22,7 @@ SCOPES = {
 }
 _HEADER = re.compile(r"\[([^\]=]*)\]")
 _LABEL = re.compile(r"([A-Za-z][A-Za-z _]{0,20}):")
+_SECOND_KEY = re.compile(r'\s*+(?:\([^)]*+\)|"[^"]*+"|[-+.0-9eE]++)\s*+[A-Za-z]\w*+\s*+=')
 _UP_TO_COMMENT = re.compile(r'(?:"[^"/]*+(?:/[^"/]++)*+"|[^/#]|/(?!/))*+')
 
 
@@ -55,14 +56,14 @@ def read_sections(path: Path, text: str) -> list[Section]:
         word = re.sub("[ _]", "", label[1] if label else line).upper()
         if word in SCOPES or word == "DATA":
             wheels, line = SCOPES.get(word, wheels), line[label.end() :].strip() if label else ""
-        elif label and section.kind == "COMPOUND" and (meant := close_match(word, SCOPES, 0.7)):
-            raise InputError(
-                f"{path}, line {number}: there is no scope {quoted(label[1])}. Did you mean {meant}?"
-            )
+        elif label and section.kind == "COMPOUND" and (label[0] == line or close_match(word, SCOPES, 0.8)):
+            raise InputError(f"{path}, line {number}: {unknown_name('scope', label[1], list(SCOPES))}")
 
         key, equals, value = line.partition("=")
         if not line or line[0] == ";":
             continue
+        if _SECOND_KEY.match(value):
+            raise InputError(f"{path}, line {number}: each key needs a line of its own")
         if equals and re.fullmatch(r"\w+", key.strip()):
             section.entries.append((Entry(path, number, key.strip(), value.strip()), wheels))
         elif section.kind == "SLIPCURVE" and re.search(r"^[-+.0-9]|[0-9]\.[0-9]+\s+[0-9]", line):

@@ -1,7 +1,6 @@
 """Makes a TBC compound into four tyres."""
 
 import math
-import re
 from pathlib import Path
 from typing import Any
 
@@ -15,22 +14,12 @@ from bristle.formats.tbc import thermal
 from bristle.formats.tbc.compound import KEYS, WheelKeys, account_for, missing
 from bristle.formats.tbc.numbers import read_data
 from bristle.formats.tbc.sections import Section, read_sections
+from bristle.formats.tbc.tread import read_tread
 
 Fields = dict[str, Any]
 LEAST_TRAIL_PER_NEWTON = 0.010 / 4000  # m; with less, the steering hardly goes light as the tyre lets go
 _RATED_DEFLECTION = 0.012  # m, which real files' cars give their tyres at rest
 _CURVE_KEYS = ["Name", "Step", "DropoffFunction"]
-
-# By a word in the compound's name: mm of water cleared, and bite on loose ground and on soil.
-_SLICK, _STREET, _WET = (0, 0.5, 0.5), (3, 1, 1), (6, 1, 1)
-_TREADS = (
-    ("slick", _SLICK),
-    ("inter(?!l|n)|damp", (3.5, 0.9, 0.9)),
-    ("wet|rain|monsoon", _WET),
-    ("mud", (7, 1.4, 2)),
-    ("gravel|dirt|off.?road|snow|winter|all.?terrain", (5, 1.25, 1.4)),
-    ("street|road|tread|all.?(season|weather)|radial|touring", _STREET),
-)
 
 
 def compound_names(sections: list[Section]) -> list[str]:
@@ -99,11 +88,12 @@ class _Compound:
         stiffness = spring + per_kpa * best_kpa
 
         resistance = keys.needed("RollingResistance", 1700)[0]  # N m for each metre of deflection
+        width = keys.needed("Width", 0.25)[0]
         growth = keys.optional("RadiusRPM", 0)[0]
         fields = {
             "name": name,
             "radius": radius,
-            "width": keys.needed("Width", 0.25)[0],
+            "width": derived(max(width, 0.05), width),
             "rated_load": rated_load,
             "law": law,
             "carcass": {
@@ -113,7 +103,7 @@ class _Compound:
                 "rolling_resistance": derived(resistance / (stiffness * radius), resistance),
                 "growth": derived(growth * 60 / math.tau, growth),
             },
-            "tread": _tread(keys, name, law),
+            "tread": read_tread(keys, name, law),
             "rim": _rim(keys, radius),
             **thermal.read(keys, require(best_kpa, 10, 1500), kpa_per_newton, law["lateral"]["peak_slip"][0]),
         }
@@ -192,9 +182,11 @@ def _grip(keys: WheelKeys, friction: float, direction: str) -> Fields:
     sensitivity = keys.numbers("LoadSens", f"LoadSens{direction}", borrow=True)
     if sensitivity is None:
         keys.report.estimated[f"LoadSens{direction}"] = "missing, so friction does not fall with load"
+    # The game takes zeros here, which would have us divide by them.
+    peak = zip(keys.needed(f"{direction}Peak", 0.1, 0.2, 12_000), (0.005, 0.005, 1), strict=True)
     return {
         "friction": friction,
-        "peak_slip": keys.needed(f"{direction}Peak", 0.1, 0.2, 12_000),
+        "peak_slip": [least if 0 <= value < least else value for value, least in peak],
         "load_sensitivity": sensitivity or (0, 1, 1e6),
     }
 
@@ -202,31 +194,10 @@ def _grip(keys: WheelKeys, friction: float, direction: str) -> Fields:
 def _best_pressure(keys: WheelKeys) -> tuple[float, float]:
     base = keys.numbers("OptimumPressure", "OptimumPressureBase", borrow=True)
     multiplier = keys.numbers("OptimumPressure", "OptimumPressureMult", borrow=True)
-    if base is None:
-        keys.report.estimated["OptimumPressure"] = "missing, so 135 kPa with no load"
-    return require(base[0], 0, 1500) if base else 135, require(multiplier[-1], 0, 1) if multiplier else 0.01
-
-
-def _tread(keys: WheelKeys, name: str, law: Fields) -> Fields:
-    dry = [require(law[direction]["friction"], 0.05, 10) for direction in ("lateral", "longitudinal")]
-    wet = keys.numbers("WetLatLong")
-    lat, long = (derived(wet[i] / dry[i], wet[i]) if wet else 1.0 for i in (0, 1))
-    named = next((tread for words, tread in _TREADS if re.search(rf"(?i)(?<![a-z])({words})", name)), None)
-    if keys.optional("WetWeather", 0)[0]:
-        tread, reason = named if named and named is not _SLICK else _WET, "WetWeather"
-    elif named:
-        tread, reason = named, "its name"
-    elif wet and lat >= 0.95:
-        tread, reason = _WET if lat > 1.02 else _STREET, "its wet grip"
-    else:
-        tread, reason = _SLICK, "default"
-    kind = f"clears {tread[0]:g} mm of water" if tread[0] else "a slick"
-    keys.report.estimated["tread"] = f"{kind}, by {reason} (tread.clears_mm overrides it)"
-    return {
-        **dict(zip(("clears_mm", "loose_bite", "soil_bite"), tread, strict=True)),
-        "wet_grip_lat": lat,
-        "wet_grip_long": long,
-    }
+    if base is None or not (base[0] or (multiplier and multiplier[-1])):
+        keys.report.estimated["OptimumPressure"] = "missing or zero, so 135 kPa with no load"
+        return 135, 0.01
+    return require(base[0], 0, 1500), require(multiplier[-1], 0, 1) if multiplier else 0.01
 
 
 def _rim(keys: WheelKeys, radius: float) -> Fields:
@@ -238,4 +209,6 @@ def _rim(keys: WheelKeys, radius: float) -> Fields:
     if not 0.02 <= rim[0] <= radius - 0.03:
         keys.report.estimated["Rim"] = "its radius leaves no tyre, so two thirds of the tyre's radius"
         del fields["radius"]
-    return fields | {"spark_speed": bounded(rim[3], 0, 1000)}
+    # The core holds a rim to what a step can follow, which is far below these.
+    limits = {"spring": 1e7, "damper": 1e5, "spark_speed": 1000}
+    return fields | {name: min(fields[name], limit) for name, limit in limits.items()}

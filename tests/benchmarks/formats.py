@@ -1,0 +1,65 @@
+"""Loading tyre and car files, and evaluating their laws. Medians of process CPU time."""
+
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from bristle import InputError
+from bristle.assemble.laws import file_laws
+from bristle.assemble.slip_curve import slip_curve
+from bristle.core.laws import pure_slip_forces
+from bristle.formats.cars import load_car
+from bristle.formats.tyres import load_tyres
+from support import DATA, ROOT
+
+FILES = ROOT / "tests/formats/files"
+
+
+def seconds(work):
+    times = []
+    for _ in range(5):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return median(times)
+
+
+def load(path):
+    """To the core's tables."""
+    slip_curve.cache_clear()
+    try:
+        file_laws(
+            load_car(path)[1] if path.name == "car.ini" or path.suffix.lower() == ".res" else load_tyres(path)
+        )
+    except InputError:
+        assert "61" in path.name
+
+
+def law_call(path):
+    laws, slips = file_laws(load_tyres(path)), np.linspace(0, 0.5, 200_000).tolist()
+    overhead = seconds(lambda: pure_slip_forces({}, [4000] * 4, slips))
+    return (seconds(lambda: pure_slip_forces(laws, [4000] * 4, slips)) - overhead) / (2 * len(slips))
+
+
+def measure():
+    ours = [*FILES.glob("sample.*"), ROOT / "assets/tyres/formula.tbc", ROOT / "assets/cars/classic/car.ini"]
+    for name, suffixes in ("TBC", ".tbc .tyr"), ("car.ini", ".ini"), (".tir", ".tir"), ("Stunts", ".res"):
+        real = [
+            path for folder in ("tbc", "racer", "tir", "stunts") for path in DATA.glob(f"{folder}/**/*.*")
+        ]
+        if paths := [path for path in ours + real if path.suffix.lower() in suffixes.split()]:
+            slowest = max(seconds(lambda path=path: load(path)) for path in paths)
+            yield f"the slowest of {len(paths)} {name} files to load", 1000 * slowest, "ms", "100"
+
+    with tempfile.TemporaryDirectory() as folder:
+        for sample in ROOT / "assets/tyres/formula.tbc", FILES / "sample.ini":
+            large = Path(folder) / sample.name
+            large.write_bytes(sample.read_bytes() * 10)
+            growth = seconds(lambda large=large: load(large)) / seconds(lambda sample=sample: load(sample))
+            yield f"a {sample.suffix} file ten times the size", growth, "× the time", "10"
+
+    for name, file in ("TBC", "sample.tbc"), ("Pacejka", "sample.ini"), ("Magic Formula 5.2", "sample.tir"):
+        yield f"the {name} law, four wheels", 1e6 * law_call(FILES / file), "µs", ""
