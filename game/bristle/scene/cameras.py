@@ -135,17 +135,13 @@ class Cameras:
         climb = pose.velocity[2:]
         jolt = max(-0.3, min(0.3, 0.1 * float((self._bounce.follow(climb, dt) - climb)[0])))
         target = pose.position + above * (self.mounts.roof * 0.95) + _UP * jolt
-        eye = (
-            target
-            - way * (2.3 + 0.82 * self.mounts.length + 0.3 * rush)
-            + above * (0.55 + 0.4 * self.mounts.roof)
-        )
+        eye = target - way * (2.9 + 0.85 * self.mounts.length) + above * (0.62 + 0.4 * self.mounts.roof)
         eye[2] += self._clearance(target, eye, dt) if sky[2] > 0.6 else 0
-        return Shot(eye, _facing(target + way * 2.5 - eye, sky), math.radians(47 + 10 * rush))
+        return Shot(eye, _facing(target + way * 4.5 - eye, sky), math.radians(47 + 9 * rush))
 
     def _clearance(self, target: Array, eye: Array, dt: float) -> float:
         """How far the eye must rise to be above the ground. It starts to rise early, and sinks gently."""
-        x, y, z = eye.tolist()
+        x, y, z = map(float, eye)
         depth = float(self._world.ground(x, y, max(z, target[2]))["z"]) - z
         eased = float(self._lift.follow(np.array([max(0.0, depth + 2 * _HEADROOM)]), dt)[0])
         return max(eased, depth + _HEADROOM)
@@ -163,7 +159,7 @@ class Cameras:
         return Shot(self._post, _facing(sight, _UP), max(0.13, min(0.9, fov)))
 
     def _posts(self, pose: Pose, lead: float) -> Array:
-        """Places to stand, best first: beside the road ahead, which is clear of trees, or else near the car."""
+        """Places to stand, best first: beside the road ahead, if there is one, as that is clear of trees."""
         way, left, _ = _facing((pose.velocity + pose.axes[0]) * (1, 1, 0), _UP)
         leads = lead * np.array([1, 0.6, 0.3, 0.1])
         posts = pose.position + leads[:, None] * way + 6 * left
@@ -175,7 +171,7 @@ class Cameras:
             outside = np.where(ahead["curvature"] > 0, -ahead["right"] - 1.8, ahead["left"] + 1.8)
             posts = ahead["position"] + ahead["leftward"] * outside[:, None].astype(float)
         posts[:, 2] = self._world.ground(*posts.T)["z"] + (2.0, 2.0, 3.0, 5.0)
-        return posts
+        return np.asarray(posts)
 
     def _sees(self, post: Array, car: Array, reach: float) -> bool:
         line = post + (car + _UP - post) * np.linspace(0.1, 0.9, 6)[:, None]

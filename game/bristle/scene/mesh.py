@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Numbers = Any  # whatever numpy makes an array of
 Colour = Sequence[float]  # sRGB, then a fourth number that each shader gives its own meaning
 
 COLUMNS = {"vertex": 3, "normal": 3, "colour": 4, "detail": 4}
@@ -23,12 +24,12 @@ class Mesh:
     def points(self) -> Array:
         return self.vertices[:, POSITION]
 
-    def having(self, columns: slice | int, values: ArrayLike) -> "Mesh":
+    def having(self, columns: slice | int, values: Numbers) -> "Mesh":
         vertices = self.vertices.copy()
         vertices[:, columns] = values
         return Mesh(vertices, self.triangles)
 
-    def moved(self, offset: ArrayLike) -> "Mesh":
+    def moved(self, offset: Numbers) -> "Mesh":
         return self.having(POSITION, self.points + np.asarray(offset))
 
     def transformed(self, matrix: Array) -> "Mesh":
@@ -57,12 +58,12 @@ def unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12))
 
 
-def smoothstep(low: ArrayLike, high: ArrayLike, value: ArrayLike) -> Array:
+def smoothstep(low: Numbers, high: Numbers, value: Numbers) -> Array:
     share = np.clip(np.subtract(value, low) / np.subtract(high, low), 0, 1)
     return np.asarray(share * share * (3 - 2 * share))
 
 
-def xyz(*components: ArrayLike) -> Array:
+def xyz(*components: Numbers) -> Array:
     return np.stack(np.broadcast_arrays(*components), axis=-1)
 
 
@@ -86,7 +87,7 @@ def join(meshes: Iterable[Mesh]) -> Mesh:
     )
 
 
-def solid(points: Array, triangles: Array, colour: ArrayLike) -> Mesh:
+def solid(points: Array, triangles: Array, colour: Numbers) -> Mesh:
     """Smooth where triangles share a point. Those with no area are dropped."""
     faces = _face_normals(points, triangles)
     vertices = np.zeros((len(points), 14), np.float32)
@@ -98,16 +99,16 @@ def solid(points: Array, triangles: Array, colour: ArrayLike) -> Mesh:
 def grid_triangles(rows: int, columns: int) -> Array:
     """Two to a cell, facing up when rows advance along x and columns along y."""
     corners = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].ravel()
-    return (corners[:, None] + np.array([0, columns, columns + 1, 0, columns + 1, 1])).reshape(-1, 3)
+    return np.add.outer(corners, [0, columns, columns + 1, 0, columns + 1, 1]).reshape(-1, 3)
 
 
-def sheet(points: Array, colour: ArrayLike) -> Mesh:
+def sheet(points: Array, colour: Numbers) -> Mesh:
     """A smooth surface through rows and columns of points."""
     colours = np.broadcast_to(colour, (*points.shape[:2], 4)).reshape(-1, 4)
     return solid(points.reshape(-1, 3), grid_triangles(*points.shape[:2]), colours)
 
 
-def loft(rings: ArrayLike, colour: Colour) -> Mesh:
+def loft(rings: Numbers, colour: Colour) -> Mesh:
     """A closed solid through rings that each run anticlockwise, seen from the next."""
     loops = np.asarray(rings, float)
     loops = np.concatenate([loops, loops[:, :1]], axis=1)
@@ -116,7 +117,7 @@ def loft(rings: ArrayLike, colour: Colour) -> Mesh:
     return join(sheet(strip.swapaxes(0, 1), colour) for strip in strips)
 
 
-def lathe(profile: ArrayLike, sides: int, colour: ArrayLike) -> Mesh:
+def lathe(profile: Numbers, sides: int, colour: Numbers) -> Mesh:
     """Turns (radius, z) points about z. It faces outwards where z rises."""
     radius, z = np.asarray(profile, float).T
     angle = np.linspace(0, 2 * np.pi, sides + 1)[:, None]
@@ -126,7 +127,7 @@ def lathe(profile: ArrayLike, sides: int, colour: ArrayLike) -> Mesh:
     return mesh
 
 
-def ball(radius: float, colour: ArrayLike, sides: int = 12) -> Mesh:
+def ball(radius: float, colour: Numbers, sides: int = 12) -> Mesh:
     angle = np.linspace(0, np.pi, sides // 2 + 1)
     return lathe(radius * xyz(np.sin(angle), -np.cos(angle)), sides, colour)
 
@@ -137,14 +138,14 @@ _CUBE = join(
 )
 
 
-def box(centre: ArrayLike, size: ArrayLike, colour: Colour) -> Mesh:
+def box(centre: Numbers, size: Numbers, colour: Colour) -> Mesh:
     vertices = _CUBE.vertices.copy()
     vertices[:, POSITION] = _CUBE.points * np.asarray(size) + np.asarray(centre)
     vertices[:, COLOUR] = colour
     return Mesh(vertices, _CUBE.triangles)
 
 
-def pillow(centre: ArrayLike, size: ArrayLike, colour: Colour, roundness: float = 0.45) -> Mesh:
+def pillow(centre: Numbers, size: Numbers, colour: Colour, roundness: float = 0.45) -> Mesh:
     """Between a box (roundness 0) and an egg (1)."""
     up, about = np.linspace(-np.pi / 2, np.pi / 2, 7), np.linspace(0, 2 * np.pi, 13)[:, None]
     sphere = xyz(np.cos(about) * np.cos(up), np.sin(about) * np.cos(up), np.sin(up)).round(6)
@@ -153,7 +154,7 @@ def pillow(centre: ArrayLike, size: ArrayLike, colour: Colour, roundness: float 
     return mesh.having(NORMAL, unit(slope).reshape(-1, 3))
 
 
-def tube(path: ArrayLike, radius: ArrayLike, colour: Colour, sides: int = 6) -> Mesh:
+def tube(path: Numbers, radius: Numbers, colour: Colour, sides: int = 6) -> Mesh:
     """Along a path that lies roughly in one plane."""
     points = np.asarray(path, float)
     tangents = unit(np.gradient(points, axis=0))

@@ -3,9 +3,8 @@
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from bristle.scene.mesh import Array, smoothstep, xyz
+from bristle.scene.mesh import Array, Numbers, smoothstep, xyz
 
 _SIZE = 256
 
@@ -15,7 +14,7 @@ def _lattice() -> Array:
     return np.random.default_rng(7).random((_SIZE, _SIZE), np.float32)
 
 
-def noise(x: ArrayLike, y: ArrayLike, period: int = _SIZE) -> Array:
+def noise(x: Numbers, y: Numbers, period: int = _SIZE) -> Array:
     """0 to 1, with features a unit apart."""
     i, j = np.floor(x).astype(int), np.floor(y).astype(int)
     u, v = smoothstep(0, 1, np.subtract(x, i)), smoothstep(0, 1, np.subtract(y, j))

@@ -28,6 +28,8 @@ _DEFAULT_VIEW = View()
 
 
 class Scene:
+    _car: DrawnCar
+
     def __init__(
         self, window: Window, setup: Setup, world: World, graphics: Graphics, ruts: RutSource | None = None
     ) -> None:

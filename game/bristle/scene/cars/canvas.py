@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
 
 from bristle.scene.cars.layout import Layout
 from bristle.scene.lettering import font
-from bristle.scene.mesh import Array, Colour, xyz
+from bristle.scene.mesh import Array, Colour, Numbers, xyz
 
 Span = Sequence[float] | Array
 BRAKE, REVERSE, HEAD = (255, 0, 0, 0), (0, 255, 0, 0), (0, 0, 255, 0)  # which switch lights a lamp
@@ -27,10 +26,10 @@ class View:
         self._scale = (self._area[1] - self._area[0] - 0.016) / (extent[1] - extent[0])
         self._offset = self._area[0] + 0.008 - extent[0] * self._scale
 
-    def place(self, points: ArrayLike) -> Array:
+    def place(self, points: Numbers) -> Array:
         return np.asarray(np.asarray(points) * self._scale + self._offset)
 
-    def polygon(self, points: ArrayLike, colour: Colour, lamp: tuple[int, ...] | None = None) -> None:
+    def polygon(self, points: Numbers, colour: Colour, lamp: tuple[int, ...] | None = None) -> None:
         for side in self._sides:
             corners = self.place(np.multiply(points, side)).clip(*self._area)
             self._paint.polygon((corners * self._pixels).ravel().tolist(), _bytes(colour))
@@ -45,7 +44,7 @@ class View:
     def disc(self, at: Span, radius: float, colour: Colour, lamp: tuple[int, ...] | None = None) -> None:
         self.polygon(np.add(at, radius * _CIRCLE), colour, lamp)
 
-    def line(self, points: ArrayLike, colour: Colour, width: float = 0.008) -> None:
+    def line(self, points: Numbers, colour: Colour, width: float = 0.008) -> None:
         pixels = max(1, round(width * self._pixels * float(np.abs(self._scale).mean())))
         for side in self._sides:
             corners = self.place(np.multiply(points, side)) * self._pixels
@@ -84,7 +83,7 @@ _CIRCLE = xyz(np.cos(_ANGLES), np.sin(_ANGLES))
 def _rounded(across: Span, up: Span, corner: float) -> Array:
     low, high = np.sort([across, up]).T
     corner = min(corner, *(high - low) / 2)
-    return np.where(_CIRCLE > 0, high - corner, low + corner) + corner * _CIRCLE
+    return np.asarray(np.where(_CIRCLE > 0, high - corner, low + corner) + corner * _CIRCLE)
 
 
 def _bytes(colour: Colour) -> tuple[int, ...]:

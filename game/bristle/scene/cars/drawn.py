@@ -50,7 +50,7 @@ class DrawnCar:
         self.look, layout = look, look.model.layout
         uniforms = Uniforms(_FIRST_PART + 4 * PARTS)
         self._rows = uniforms.rows
-        # A part's rows: its place and size; its spin, steer, camber and blur; its tyre's shape; and its state.
+        # A part's rows: place and size; spin, steer, camber and blur; its tyre's radii; and their state.
         self._parts = self._rows[_FIRST_PART:].reshape(PARTS, 4, 4)
         self._wheels = self._parts[FIRST_WHEEL : FIRST_WHEEL + 4]
         self._parts[:, 0, 3] = 1

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bristle.scene.cars.layout import BLACK, CHROME, PIANO, PLASTIC, STEEL, Layout
 from bristle.scene.cars.shell import Shell
-from bristle.scene.mesh import Colour, Mesh, box, join, lathe, loft, pillow, sheet, tube, xyz
+from bristle.scene.mesh import Colour, Mesh, Numbers, box, join, lathe, loft, pillow, sheet, tube, xyz
 
 _SPOT_LENS = (1.0, 0.93, 0.7, 1.0)
 
@@ -22,12 +21,12 @@ def fittings(shell: Shell) -> Iterator[Mesh]:
     yield from _EXTRAS[layout.style](shell)
 
 
-def mirror(foot: ArrayLike, centre: ArrayLike, size: tuple[float, float, float], colour: Colour) -> Mesh:
+def mirror(foot: Numbers, centre: Numbers, size: tuple[float, float, float], colour: Colour) -> Mesh:
     face = pillow(np.subtract(centre, (size[0] * 0.42, 0, 0)), (0.03, size[1] * 0.84, size[2] * 0.8), STEEL)
     return join([pillow(centre, size, colour), face, tube([foot, centre], 0.014, BLACK, 4)]).paired()
 
 
-def wing(centre: ArrayLike, chord: float, span: float, tilt: float, colour: Colour) -> Mesh:
+def wing(centre: Numbers, chord: float, span: float, tilt: float, colour: Colour) -> Mesh:
     """An aerofoil whose rear edge is raised by `tilt`."""
     along = np.array([0.5, 0.42, 0.15, -0.5, 0.1, 0.42]) * chord
     up = np.array([0, 0.04, 0.035, 0.02, -0.07, -0.05]) * chord
@@ -35,17 +34,17 @@ def wing(centre: ArrayLike, chord: float, span: float, tilt: float, colour: Colo
     return loft(rings, colour).turned("y", tilt).moved(centre)
 
 
-def exhaust(at: ArrayLike, radius: float) -> Mesh:
+def exhaust(at: Numbers, radius: float) -> Mesh:
     profile = [(radius, -0.25), (radius, 0), (radius * 0.8, 0), (radius * 0.8, -0.012), (0, -0.012)]
     return lathe(profile, 10, [CHROME, CHROME, CHROME, BLACK, BLACK]).turned("y", -np.pi / 2).moved(at)
 
 
-def _spot_lamp(at: ArrayLike, radius: float) -> Mesh:
+def _spot_lamp(at: Numbers, radius: float) -> Mesh:
     profile = np.array([(0, -0.9), (0.8, -0.6), (1, 0), (0.88, 0.05), (0.86, 0.05), (0, 0.2)]) * radius
     return lathe(profile, 10, [PIANO] * 4 + [_SPOT_LENS] * 2).turned("y", np.pi / 2).moved(at)
 
 
-def _tail(shell: Shell, y: float, above_sill: float) -> ArrayLike:
+def _tail(shell: Shell, y: float, above_sill: float) -> Numbers:
     return shell.bent([-shell.end, y, shell.sill(-shell.end) + above_sill]) - [0.04, 0, 0]
 
 

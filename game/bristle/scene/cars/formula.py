@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bristle.scene.cars.canvas import BRAKE, REVERSE, Canvas
 from bristle.scene.cars.fittings import exhaust, mirror, wing
 from bristle.scene.cars.layout import BLACK, CREAM, GLOSS, LIVERY, PIANO, RED_LENS, WHITE_LENS, Layout
-from bristle.scene.mesh import Array, Mesh, box, loft, pillow, tube, xyz
+from bristle.scene.mesh import Array, Mesh, Numbers, box, loft, pillow, tube, xyz
 
 _PAINTED = (1, 1, 1, GLOSS)
 _SEAT = 0.47  # station
@@ -18,8 +17,8 @@ def formula_eye(layout: Layout) -> Array:
     return np.array([layout.x(_SEAT), 0, 0.8 * layout.height])
 
 
-def _pod(layout: Layout, sections: ArrayLike) -> Mesh:
-    """Sections from the tail: station, m out from the middle, half width, then underside and top as shares."""
+def _pod(layout: Layout, sections: Numbers) -> Mesh:
+    """From the tail: station, m out from the middle, half width, then underside and top as shares."""
     table = np.asarray(sections, float)
     places = np.linspace(0, len(table) - 1, 3 * len(table) - 2)
     nearby = places[:, None] + np.minimum(0.3, np.minimum(places, places[::-1]))[:, None] * [-1, 0, 1]

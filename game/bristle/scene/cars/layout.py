@@ -1,11 +1,10 @@
 """A car's measurements, from the ground and from midway between its axles, and its finishes."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bristle.definitions.car import Car
 from bristle.definitions.tyre import TyreSet
-from bristle.scene.mesh import Array
+from bristle.scene.mesh import Array, Numbers
 
 # The fourth number of a car's colours is its finish.
 GLASS, MATT, SATIN, GLOSS = 0.0, 0.5, 0.7, 1.0
@@ -49,6 +48,6 @@ class Layout:
         self.floor = min(body.clearance, 1.2 * car.wheel_radius)
         self.mass_centre = np.array([body.wheelbase * (body.front_weight - 0.5), 0, body.centre_height])
 
-    def x(self, station: ArrayLike) -> Array:
+    def x(self, station: Numbers) -> Array:
         ends, axles = self.length / 2, self.wheelbase / 2
         return np.asarray(np.interp(np.asarray(station), (-1, 0, 1, 2), (-ends, -axles, axles, ends)))

@@ -72,9 +72,9 @@ def paint_livery(shell: Shell, canvas: Canvas) -> None:
 
 def _glass(shell: Shell, canvas: Canvas, frame: Colour) -> None:
     rear_glass = (0.42, 0.9) if shell.layout.style == "coupe" else (0.22, 0.84)
-    for (low, high), wide in ((rear_glass, 0.8), ((2.12, 2.93), 0.9)):
-        canvas.canopy.panel((low - 0.035, high + 0.035), (-1, wide + 0.035), frame, 0.13)
-        canvas.canopy.panel((low, high), (-1, wide), CLEAR, 0.1)
+    for (foot, head), wide in ((rear_glass, 0.8), ((2.12, 2.93), 0.9)):
+        canvas.canopy.panel((foot - 0.035, head + 0.035), (-1, wide + 0.035), frame, 0.13)
+        canvas.canopy.panel((foot, head), (-1, wide), CLEAR, 0.1)
 
     rail = shell.roof_edge(np.linspace(0, 3, 61))
     start, *pillars = shell.layout.x(shell.style.pillars)

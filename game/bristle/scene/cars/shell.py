@@ -1,12 +1,11 @@
 """Lofts a closed body round its wheels."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bristle.scene.cars.canvas import Canvas
 from bristle.scene.cars.layout import BLACK, GLOSS, LIVERY, PLASTIC, Layout
 from bristle.scene.cars.styles import STYLES, Curve
-from bristle.scene.mesh import Array, Mesh, join, sheet, smoothstep, xyz
+from bristle.scene.mesh import Array, Mesh, Numbers, join, sheet, smoothstep, xyz
 
 _PAINTED = (1, 1, 1, GLOSS)
 _ROWS = np.array([0, 0.1, 0.22, 0.38, 0.44, 0.52, 0.6, 0.78, 0.86, 1])  # from the sill to the shoulder
@@ -14,7 +13,7 @@ _TUCK = ((0, 0.055), (0.1, 0.04), (0.22, 0.04), (0.6, 0.005), (0.78, 0), (0.86, 
 _END_BEVEL = 0.035
 
 
-def _along(curve: Curve, at: ArrayLike) -> Array:
+def _along(curve: Curve, at: Numbers) -> Array:
     return np.asarray(np.interp(np.asarray(at), *np.transpose(curve)))
 
 
@@ -31,12 +30,12 @@ class Shell:
         ]
         self.cabin = layout.x(self.style.cabin)
 
-    def _smooth(self, curve: Curve, x: ArrayLike) -> Array:
+    def _smooth(self, curve: Curve, x: Numbers) -> Array:
         stations, values = np.transpose(curve)
         nearby = np.add.outer(x, np.linspace(-0.16, 0.16, 7))
         return np.asarray(np.interp(nearby, self.layout.x(stations), values).mean(axis=-1))
 
-    def belt(self, x: ArrayLike) -> Array:
+    def belt(self, x: Numbers) -> Array:
         """The height of the shoulder, which swells over a wheel too large for it."""
         height = self._smooth(self.style.belt, x) * self.layout.height
         for centre, hub, radius in self.arches:
@@ -44,11 +43,11 @@ class Shell:
             height = np.logaddexp(60 * height, 60 * over) / 60
         return height
 
-    def sill(self, x: ArrayLike) -> Array:
+    def sill(self, x: Numbers) -> Array:
         overhang = (np.abs(x) - self.layout.wheelbase / 2) / (self.end - self.layout.wheelbase / 2)
         return np.asarray(self.layout.floor + 0.02 + np.where(np.less(x, 0), 0.13, 0.04) * overhang.clip(0))
 
-    def side(self, x: ArrayLike, z: ArrayLike) -> Array:
+    def side(self, x: Numbers, z: Numbers) -> Array:
         """How far out the flank is."""
         style, sill = self.style, self.sill(x)
         share = (z - sill) / (self.belt(x) - style.shoulder - sill)
@@ -59,14 +58,14 @@ class Shell:
             width = width + (style.flare + 0.01) * smoothstep(radius + 0.2, radius + 0.03, distance)
         return np.asarray(width)
 
-    def deck_edge(self, x: ArrayLike) -> Array:
+    def deck_edge(self, x: Numbers) -> Array:
         return self.side(x, self.belt(x) - self.style.shoulder) - self.style.shoulder
 
-    def deck(self, x: ArrayLike, y: ArrayLike) -> Array:
+    def deck(self, x: Numbers, y: Numbers) -> Array:
         """The height of bonnet and boot."""
         return np.asarray(self.belt(x) + 0.045 * (1 - (y / self.deck_edge(x)) ** 2))
 
-    def bent(self, points: ArrayLike) -> Array:
+    def bent(self, points: Numbers) -> Array:
         """Rounds and rakes the nose and tail, which are described as flat."""
         x, y, z = np.moveaxis(np.asarray(points, float), -1, 0)
         corner = np.abs(y / self.layout.half_width) ** 2.6
@@ -80,13 +79,13 @@ class Shell:
             x = x - sign * setback * (1 + (sign * x - self.end) / room).clip(0)
         return xyz(x, y, z)
 
-    def roof_edge(self, place: ArrayLike) -> Array:
+    def roof_edge(self, place: Numbers) -> Array:
         """The rail over the side glass: 0 to 1 up the rear pillar, to 2 along the roof, to 3 at the cowl."""
         style, layout = self.style, self.layout
         feet = self.cabin[[0, 3]]
         (rear_y, front_y), (rear_z, front_z) = self.deck_edge(feet) - 0.025, self.belt(feet) - 0.005
         roof_y, roof_z = style.roof_width * layout.half_width, max(layout.height - 0.06, rear_z + 0.25)
-        corners = [
+        corners: list[Numbers] = [
             self.cabin,
             (rear_y - (0 if style.bed else 0.05), roof_y, roof_y + 0.01, front_y),
             (rear_z, roof_z - style.roof_drop * layout.height, roof_z - 0.01, front_z),
@@ -101,7 +100,7 @@ class Shell:
         half = join([*self._skin(canvas), *self._arch_lips()])
         return join([half.paired(), self._end_cap(canvas, 1), self._end_cap(canvas, -1)])
 
-    def _arch(self, which: int, angles: Array, grow: ArrayLike = 0.0) -> tuple[Array, Array]:
+    def _arch(self, which: int, angles: Array, grow: Numbers = 0.0) -> tuple[Array, Array]:
         centre, hub, radius = self.arches[which]
         power = 2 / self.style.arch_squareness
         across, up = (
@@ -179,7 +178,9 @@ class Shell:
         canopy = xyz(x + bulge * (1 - across**2), y * across, z + crown)
         foot = xyz(x, np.maximum(self.deck_edge(x) - 0.012, y), self.belt(x) - 0.005)
         down = np.linspace(0, 1, 4)[:, None]
-        glass = edge + (foot - edge) * down + [0, 0.05, 0] * down * (1 - down) * (edge - foot)[..., 2:] / 0.4
+        glass = (
+            edge + (foot - edge) * down + xyz(0, 0.05, 0) * down * (1 - down) * (edge - foot)[..., 2:] / 0.4
+        )
         on_canopy = canvas.canopy.place(xyz(place[:, None], across).reshape(-1, 2))
         halves = [
             sheet(self.bent(canopy), _PAINTED).having(LIVERY, on_canopy),

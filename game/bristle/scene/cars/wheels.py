@@ -51,7 +51,7 @@ def wheel(tyre: Tyre, style: str, fine: bool) -> Mesh:
 def _tyre(tyre: Tyre, design: _Rim, sides: int, fine: bool) -> Mesh:
     rim, half = rim_radius(tyre), tyre.width / 2
     radius = tyre.radius - (0.012 if tyre.tread.soil_bite >= _KNOBBLY_BITE else 0)
-    wall = [(0, 0.88, _RUBBER), (0.8, 1.0, _RUBBER), (1, 0.78, _RUBBER)]
+    wall: list[tuple[float, float, Colour]] = [(0, 0.88, _RUBBER), (0.8, 1.0, _RUBBER), (1, 0.78, _RUBBER)]
     if fine:
         band = [(0.36, 1.03, _RUBBER), (0.38, 1.03, design.wall_band), (0.52, 1.04, design.wall_band)]
         wall[1:2] = [*band, (0.54, 1.04, _RUBBER), (0.8, 1.0, _RUBBER), (0.95, 0.91, _RUBBER)]

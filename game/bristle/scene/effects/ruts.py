@@ -1,6 +1,6 @@
 """Ruts, as a fine mesh that shows through a hole in the ground.
 
-The ruts are drawn first. Then a lid at ground level, which has depth but no colour, keeps the ground off them.
+They are drawn first. Then a lid at ground level, with depth but no colour, keeps the ground off them.
 """
 
 import math

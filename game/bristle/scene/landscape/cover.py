@@ -67,7 +67,7 @@ class Cover:
         bare, cells = self._named[world.track.surface], max(1, min(512, round(pixels / self._scale / 14)))
         feet = [stand.feet[:, :2] for stand in world.stands if stand.kind != "rock"]
         places = (np.concatenate([np.empty((0, 2)), *feet]) - self._corner) * self._scale / pixels
-        trees = np.histogram2d(*places.T[::-1], cells, [[0, 1], [0, 1]])[0]
+        trees = np.histogram2d(places[:, 1], places[:, 0], cells, [[0, 1], [0, 1]])[0]
         trees = (trees + sum(np.roll(trees, step, axis) for step in (1, -1) for axis in (0, 1)) / 2) / 2.5
         shade = trees.clip(0, 1)[..., None] * (bare[3] == GRASSY)
         colours = (255 * (bare + (_FOREST_FLOOR - bare) * shade)).astype(np.uint8)

@@ -108,7 +108,7 @@ class Land:
 
     def _tufts(self, vertices: Array) -> Array:
         grassy = vertices[(vertices[:, 9] == 1) & (vertices[:, 11] == 0)]
-        return grassy[:, :6]
+        return np.asarray(grassy[:, :6])
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def fine_mesh(ribbon: Ribbon, cover: Cover, start: float, end: float, level: int
 
 def _cuts(ribbon: Ribbon) -> Iterator[tuple[float, float]]:
     ends = np.linspace(0, ribbon.length, 2 + int(ribbon.length / _PIECE)).tolist()
-    return zip(ends, ends[1:], strict=False)
+    return pairwise(ends)
 
 
 def _rows_a_piece(ribbon: Ribbon, error: float) -> int:

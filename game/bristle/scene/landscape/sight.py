@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bristle.scene.gpu import Shape
-from bristle.scene.mesh import Array
+from bristle.scene.mesh import Array, Numbers
 
 _TRAVEL, _TURN = 12.0, math.radians(14)  # a choice holds for this much
 
@@ -35,7 +34,7 @@ class Sight:
         near = math.hypot(other.x - self.x, other.y - self.y) < _TRAVEL * share
         return near and turn + abs(other.spread - self.spread) < _TURN * share
 
-    def distances(self, x: Array, y: Array, radii: ArrayLike) -> Array:
+    def distances(self, x: Array, y: Array, radii: Numbers) -> Array:
         """To the near side of each circle, or infinity for those out of view."""
         east, north = x - self.x, y - self.y
         far = np.sqrt(east * east + north * north)

@@ -1,4 +1,4 @@
-"""All that is built, as one mesh in pieces: buildings, signs, barriers, the bulk of roads, and start lines."""
+"""All that is built, as one mesh in pieces: buildings, signs, barriers, bridges and start lines."""
 
 from collections.abc import Iterator
 
@@ -104,7 +104,7 @@ def _bulk(ribbon: Ribbon, world: World) -> Iterator[Sized]:
         along[:, None], xyz(sections["left"] + sections["verge"], -sections["right"] - sections["verge"])
     )
     edges = xyz(spots["x"], spots["y"], spots["z"])
-    clear = (spots["z"] > world.land(spots["x"], spots["y"])["z"] + 0.04).any(axis=1)
+    clear = (spots["z"] - world.land(spots["x"], spots["y"])["z"]).max(axis=1) > 0.04
     under = edges - sections["up"][:, None] * ribbon.road.thickness
     outline = np.stack([edges[:, 1], under[:, 1], under[:, 0], edges[:, 0]], axis=1)
     for run in _runs(len(along)):

@@ -74,7 +74,7 @@ class _Crowd:
         self._reach = quality.sight * random.uniform(0.55, 1, len(feet)) * np.minimum(1, heights / 6 + 0.1)
         headings = random.uniform(0, 7, len(feet))
         self._rows = xyz(*feet.T, heights, *tint, headings, radii, 0, self._reach).astype(np.float32)
-        self._limits = [quality.detail_reach * share for share in (0.7, 2.6)][: len(meshes) - 1] + [np.inf]
+        self._limits = [quality.detail_reach * share for share in (0.7, 2.6)][: len(meshes) - 1]
         self._shapes = [Shape.of(mesh, INSTANCE_COLUMNS) for mesh in meshes]
         for shape in self._shapes:
             stage.add(
@@ -90,7 +90,7 @@ class _Crowd:
         distances = sight.distances(self._x, self._y, 4.0)
         seen = np.flatnonzero(distances < self._reach + 12)
         seen = seen[distances[seen].astype(np.int16).argsort(kind="stable")]
-        bands = np.split(self._rows.take(seen, axis=0), np.searchsorted(distances[seen], self._limits[:-1]))
+        bands = np.split(self._rows.take(seen, axis=0), np.searchsorted(distances[seen], self._limits))
         for shape, rows in zip(self._shapes, bands, strict=True):
             shape.set_instances(rows)
 
