@@ -11,7 +11,7 @@ from bristle.definitions.base import WHEELS
 from bristle.definitions.laws import Combining, Grip, SlipCurve
 from bristle.formats.tyres import compounds, load_tyres
 from formats import formulas
-from formats.samples import FORMULA_TBC, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, real
+from formats.samples import CLASSIC_INI, FORMULA_TBC, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, real
 from measures import RATE
 from support import real_file
 
@@ -170,6 +170,16 @@ def test_the_methods_agree_in_pure_cornering_and_differ_combined(source):
     for index, one in enumerate(outs):
         for other in outs[:index]:
             assert np.hypot(one["fx"] - other["fx"], one["fy"] - other["fy"]).max() > 100
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_braking_takes_cornering_force_away(method):
+    out = with_method(method, CLASSIC_INI).steady(
+        4000, 20, np.radians([[2], [5], [10]]), -np.geomspace(1e-4, 1, 200)
+    )
+    side = -out["fy"]
+    assert (side[:, -1] < 0.3 * side[:, 0]).all()
+    assert (side.max(axis=1) < (1.08 if method == 7 else 1.001) * side[:, 0]).all()  # 7's slip angle grows
 
 
 def test_method_7_divides_slip_by_the_rolling_and_10_does_not():

@@ -106,7 +106,7 @@ def read_tree(path: Path, text: str, report: Report) -> Node:
                 latest = None
             elif name:
                 parent = open_blocks[-1]
-                latest = Node(path, number, f"{parent.name}.{name[:60]}".lstrip("."))
+                latest = Node(path, number, f"{parent.name}.{name[:60]}".lstrip(".")[-100:])
                 latest.value = (value or "").partition(";")[0].strip()
                 _refer(latest, reference or "", root)
                 first = parent.children.setdefault(name.lower(), latest)

@@ -38,18 +38,22 @@ INLINE Reading plan_reading(const BrCombining *how, const Slip *slip, const Magi
     };
 }
 
-// Method 11: the force of the patch's sliding part turns to oppose the sliding.
+// Method 11: the force of the patch's sliding part turns to oppose the sliding. Turning it never gives a
+// direction more than its pure slip would, which is `most`.
 INLINE Force split_by_sliding(const BrCombining *how, const Slip *slip, const Reading *reading,
-                              const Magic *along, const Magic *across, Force force) {
+                              const Magic *along, const Magic *across, Force force, Force most) {
     Lanes used = hypotenuse(force.fx / (magnitude(along->d) + magnitude(along->sv)),
                             force.fy / (magnitude(across->d) + magnitude(across->sv)));
     Lanes fx = force.fx / greater(used, 1), fy = force.fy / greater(used, 1);
     // Under a parabolic pressure, this is the share of the load on the sliding length.
     Lanes sliding = smoothstep(hypotenuse(how->lxal * reading->u, how->lyka * reading->v));
-    Lanes turned = how->slide_force_scale / (hypotenuse(slip->ratio, slip->tangent) + TINY_SLIP);
-    Lanes size = hypotenuse(fx, fy) * turned;
-    return (Force){mix(fx, size * slip->ratio, sliding), mix(fy, -size * slip->tangent, sliding),
-                   force.mz * mix(1, turned * magnitude(slip->tangent), sliding)};
+    Lanes per_slip = 1 / (hypotenuse(slip->ratio, slip->tangent) + TINY_SLIP);
+    Lanes way_x = slip->ratio * per_slip, way_y = -slip->tangent * per_slip;
+    Lanes allowed = lesser((most.fx + 0.1f) / (magnitude(way_x) + TINY_SLIP),
+                           (most.fy + 0.1f) / (magnitude(way_y) + TINY_SLIP));
+    Lanes size = how->slide_force_scale * lesser(hypotenuse(fx, fy), allowed);
+    return (Force){mix(fx, size * way_x, sliding), mix(fy, size * way_y, sliding),
+                   force.mz * mix(1, how->slide_force_scale * magnitude(way_y), sliding)};
 }
 
 // `read` is the pure curves where the reading says, and `offset` is the same curves with no slip. Offsets
@@ -61,7 +65,10 @@ INLINE Force combined(const BrCombining *how, const Slip *slip, const Reading *r
                    (read.fy - offset.fy) * reading->keep_y + offset.fy * offset_y,
                    (read.mz - offset.mz) * reading->keep_y + offset.mz * offset_y};
     Mask splits = how->method == BR_ADHESION_AND_SLIDING;
-    if (any(splits))
-        force = choose_force(splits, split_by_sliding(how, slip, reading, along, across, force), force);
+    if (any(splits)) {
+        Force most = {.fx = magnitude(read.fx - offset.fx) + magnitude(offset.fx),
+                      .fy = magnitude(read.fy - offset.fy) + magnitude(offset.fy)};
+        force = choose_force(splits, split_by_sliding(how, slip, reading, along, across, force, most), force);
+    }
     return force;
 }
