@@ -58,6 +58,10 @@ class Player:
     def hold(self, keys, seconds):
         self.xdotool("keydown", *keys.split(), "sleep", seconds, "keyup", *keys.split())
 
+    def click(self, x, y):
+        self.xdotool("mousemove", "--window", self.window, x, y, "click", 1)
+        self._toggle("m", "sound.mute")
+
     def setting(self, *key):
         value = tomllib.loads(self._settings.read_text()) if self._settings.exists() else {}
         for name in key:
@@ -76,15 +80,19 @@ class Player:
         self.window = found.split()[0]
         self.xdotool("windowfocus", "--sync", self.window)
         for _ in range(2):
-            shown = bool(self.setting("display", "tyre_view"))
-            self.press("t")
-            self.wait_for_setting("display.tyre_view", not shown)
+            self._toggle("t", "display.tyre_view")
 
     def quit(self):
         """From the drive: the menu's last section."""
         self.press("Escape Up Return")
         assert self.game.wait(60) == 0
-        assert self.game.stderr.read() == ""
+        assert [line for line in self.game.stderr if not line.startswith("Xlib:")] == []  # Xvfb lacks DGA
+
+    def _toggle(self, key, setting):
+        """Waits for the game to catch up."""
+        before = bool(self.setting(*setting.split(".")))
+        self.press(key)
+        self.wait_for_setting(setting, not before)
 
     def _running(self):
         assert self.game.poll() is None, self.game.stderr.read()
@@ -94,7 +102,7 @@ class Player:
 @contextmanager
 def playing(display_name, home, *arguments):
     command = [sys.executable, "-m", "bristle", *SMALL, *map(str, arguments)]
-    environment = os.environ | {"DISPLAY": display_name, "ALSOFT_DRIVERS": "null"}
+    environment = os.environ | {"DISPLAY": display_name}
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as game:
         try:
             player = Player(display_name, home, game)

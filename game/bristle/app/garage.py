@@ -138,7 +138,7 @@ class Garage:
         axle = replace(getattr(self.tuning, end), **(_OWN_TYRES if "tyres" in changes else {}) | changes)
         self.fitted = fit(self.car_source, replace(self.tuning, **{end: axle}))
         if changes.keys() & _OWN_TYRES:  # a compound or a pressure means nothing without its tyre
-            changes = {name: getattr(axle, name) for name in _OWN_TYRES}
+            changes |= {name: getattr(axle, name) for name in _OWN_TYRES}
             self._for_now = self._for_now | {end: {}}
         self._remember((end,), changes)
 

@@ -50,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except CycloptsError as error:
-        complain(f"{error} See bristle --help.")
+        complain(f"{error} (see --help)")
         return BAD_INPUT
     except StartError as error:
         complain(f"{error}{_log(error)}")
@@ -63,6 +63,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
         return PIPE_CLOSED
+    except SystemExit as error:
+        if isinstance(error.__context__, BrokenPipeError):  # rich exits with 1, which has another meaning here
+            return PIPE_CLOSED
+        raise
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}" if error.filename else f"{error}{_log(error)}")
         return BAD_INPUT

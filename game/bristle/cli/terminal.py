@@ -16,11 +16,7 @@ def console(stderr: bool = False) -> "Console":
     """Reads no markup or emoji codes in strings. Pass users' text through `printable` as well."""
     from rich.console import Console
 
-    class PlainConsole(Console):
-        def on_broken_pipe(self) -> None:
-            raise BrokenPipeError  # rich would exit with 1, which means that a replay did not verify
-
-    return PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def with_progress(items: Iterable[T], what: str, count: int) -> Iterable[T]:

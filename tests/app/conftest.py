@@ -1,0 +1,61 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from bristle.app.drive import prepare
+from bristle.app.game import Game
+from bristle.app.launch import Launch
+from bristle.app.stage import open_stage
+from bristle.definitions.base import StartError
+from bristle.formats.settings import SettingsFile
+from support import missing
+
+
+class Session:
+    """The whole game with no window, a frame at a time."""
+
+    def __init__(self, stack, launch):
+        settings = SettingsFile()
+        start = prepare(launch, settings)
+        self.sim = start.sim
+        self.stage = stack.enter_context(open_stage(launch, settings))
+        self.game = stack.enter_context(closing(Game(self.stage, start)))
+        self.drive, self.keyboard = self.game.drive, self.stage.inputs.keyboard
+        self.close = stack.close
+
+    def run(self, seconds, fps=10):
+        for _ in range(round(seconds * fps)):
+            self.stage.step(self.game.frame, 1 / fps)
+
+    def press(self, keys):
+        for key in keys.split():
+            self.keyboard.press(key)
+            self.keyboard.release(key)
+        self.run(0.1)
+
+    def hold(self, keys, seconds, fps=10):
+        for key in keys.split():
+            self.keyboard.press(key)
+        self.run(seconds, fps)
+        for key in keys.split():
+            self.keyboard.release(key)
+
+    @property
+    def said(self):
+        return "\n".join(self.stage.messages.texts)
+
+
+@pytest.fixture
+def start():
+    """Starts the game, after ending any earlier one."""
+    with ExitStack() as stack:
+
+        def session(**options):
+            stack.close()
+            usual = {"offscreen": True, "size": (64, 64), "quality": "low", "frames": 10**9, "track": "pad"}
+            try:
+                return Session(stack, Launch(**usual | options))
+            except StartError:
+                missing("OpenGL with no display")
+
+        yield session

@@ -1,0 +1,145 @@
+import math
+import re
+import shutil
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import bristle
+from bristle.controls.actions import ACTIONS
+from bristle.definitions.driver_input import DriverInput
+from bristle.scene.window import pixels
+from desktop import wait_for
+from support import ROOT
+
+SCRIPT = [
+    ("w", 1.5, DriverInput(throttle=1)),
+    ("w a", 0.5, DriverInput(throttle=1, steer=1)),
+    ("d space", 0.5, DriverInput(steer=-1, handbrake=1)),
+    ("s", 0.5, DriverInput(brake=1)),
+]
+
+
+@pytest.mark.parametrize("fps", [20, 60, 144])
+def test_the_same_keys_give_the_same_checksum_at_any_frame_rate_as_with_no_window(start, fps):
+    game, alone = start(), bristle.Simulation(warm=True)
+    for keys, seconds, driver_input in SCRIPT:
+        game.hold(keys, seconds, fps)
+        alone.drive(round(seconds * 240), driver_input)
+    assert math.hypot(alone.sample["x"], alone.sample["y"]) > 5
+    assert game.sim.checksum() == alone.checksum()
+
+
+def test_the_physics_thread_keeps_to_the_clock_and_gives_the_same_checksum(start):
+    game, alone = start(frames=None, seconds=1, autopilot=True, most_fps=7), bristle.Simulation(warm=True)
+    began = time.perf_counter()
+    game.stage.run(game.game.frame)
+    assert time.perf_counter() - began >= 1
+    game.close()
+    alone.drive(240, None)
+    assert game.sim.checksum() == alone.checksum()
+
+
+def test_the_picture_moves_evenly_at_uneven_frame_rates(start):
+    game = start()
+    game.hold("w", 2)
+    for elapsed in np.random.default_rng(1).uniform(0.002, 0.03, 40):
+        before = game.drive.sample
+        game.stage.step(game.game.frame, elapsed)
+        after = game.drive.sample
+        assert after["t"] - before["t"] == pytest.approx(elapsed, abs=1e-6)
+        assert after["x"] - before["x"] == pytest.approx(after["speed"] * elapsed, rel=0.02)
+
+
+def test_a_clock_jump_is_not_caught_up(start):
+    game = start()
+    game.run(0.5)
+    game.stage.step(game.game.frame, 8 * 3600)
+    game.run(0.5)
+    assert game.sim.sample["t"] == pytest.approx(1.1)
+
+
+@pytest.mark.parametrize("key", ["escape", "tab", "v"])
+def test_menus_and_the_free_camera_pause_the_drive_and_the_force(start, key):
+    game = start()
+    game.hold("w", 1)
+    game.press(key)
+    paused = game.sim.checksum()
+    game.hold("w", 0.3)
+    assert game.sim.checksum() == paused and game.stage.inputs.mode != "driving"
+
+
+def test_minimising_pauses(start):
+    game = start()
+    game.stage.screen.minimised = True
+    game.run(1)
+    assert game.sim.sample["t"] == 0 and game.game.menu
+
+
+def test_keys_change_the_rain_and_the_air_and_reset_the_car(start):
+    game = start()
+    game.hold("w", 1)
+    kpa = game.sim.sample["pressure_kpa"].mean()
+    game.press("y y , , ,")
+    assert game.sim.sample["rain_mm_h"] == 10
+    assert game.sim.sample["pressure_kpa"].mean() == pytest.approx(kpa - 30, abs=7)
+    assert game.sim.sample["speed"] > 2
+    game.press("r")
+    assert game.sim.sample["speed"] < 0.2
+
+
+def test_every_key_can_be_pressed_and_a_screenshot_is_kept(start, home):
+    game = start()
+    for name, action in ACTIONS.items():
+        if name != "pause":
+            game.press(" ".join(action.keys[:1]) + (" p" if name == "map" else ""))
+    wait_for(lambda: game.run(0.1) or "Screenshot saved" in game.said, "the screenshot")
+    assert Image.open(next(home.glob("screenshots/*.png"))).size == (64, 64)
+
+
+def test_places_and_tracks_are_jumped_between_and_remembered(start):
+    game = start()
+    game.drive.change_track("proving-ground")
+    game.press("n n")
+    place = game.drive.places[2]
+    assert math.dist((place.x, place.y), game.drive.sample[["x", "y"]].item()) < 1
+    again = start(track=None).drive.sample
+    assert math.dist((place.x, place.y), again[["x", "y"]].item()) < 1
+
+
+def test_a_saved_tyre_reloads_and_a_broken_save_leaves_the_car_driving(start, tmp_path):
+    path = shutil.copy(ROOT / "assets/tyres/sports-street.toml", tmp_path / "my tyré.toml")
+    good = path.read_text()
+    game = start(tyres=str(path))
+    game.hold("w", 1)
+    path.write_text(good + "\nnonsense = = 1\n")
+    speed = game.sim.sample["speed"]
+    game.hold("w", 1)
+    assert "my tyré.toml" in game.said and game.sim.sample["speed"] > speed + 1
+    path.write_text(re.sub(r'(?m)^name = ".*"', 'name = "Edited"', good))
+    game.hold("w", 1)
+    assert game.sim.setup.tyres[0].name == "Edited" and game.sim.sample["speed"] > speed + 2
+    assert "my tyré.toml" not in game.said
+
+
+def test_the_tyre_view_shows_a_locked_wheel_sliding(start):
+    def red_in_rear_left_patch():
+        patch = pixels(game.stage.screen.window)[180:210, 28:50].astype(int)
+        return np.count_nonzero(patch[..., 0] > patch[..., 1] + 100)
+
+    game = start(size=(640, 360))
+    game.sim.place(speed=20)
+    game.press("t")
+    assert red_in_rear_left_patch() < 60
+    game.hold("space", 0.4)
+    assert red_in_rear_left_patch() > 200
+
+
+def test_the_first_start_shows_the_keys_until_the_car_has_been_driven(start):
+    game = start()
+    game.run(0.5)
+    assert not game.stage.settings.value.display.keys_learnt
+    game.hold("w", 8, fps=4)
+    assert start().stage.settings.value.display.keys_learnt

@@ -1,0 +1,130 @@
+"""The game as a player meets it: launching, a frame's CPU, changes in the menu, and memory.
+
+GALLIUM_NOOP=1 makes Mesa draw nothing, which leaves what a player with a graphics card pays.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+BRISTLE = [sys.executable, "-m", "bristle"]
+NO_DRAWING = {"GALLIUM_NOOP": "1"}
+DRIVEN_SECONDS = 30
+
+
+def measure():
+    yield "`bristle --help`", median(_seconds([*BRISTLE, "--help"]) for _ in range(5)), "s of CPU", "0.3"
+    launch = [*BRISTLE, "--offscreen", "--frames", "1", "--quality", "low"]
+    with tempfile.TemporaryDirectory() as home:
+        fresh = {"BRISTLE_HOME": home, "MESA_SHADER_CACHE_DIR": home}
+        yield "first launch, to the first frame and out", _seconds(launch, fresh), "s of CPU", "5"
+        yield "launch, caches warm", median(_seconds(launch, fresh) for _ in range(3)), "s of CPU", "2"
+    for part, environment in (("frames", NO_DRAWING), ("changes", NO_DRAWING), ("memory", {})):
+        output = subprocess.check_output([sys.executable, __file__, part], env=os.environ | environment)
+        yield from map(tuple, json.loads(output))
+
+
+def _seconds(command, environment=None):
+    before = os.times()
+    subprocess.run(command, env=os.environ | (environment or {}), stdout=subprocess.DEVNULL, check=True)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def _game(stack, **options):
+    """As `play` would start it, but with sound although it has no window."""
+    from bristle.app.drive import prepare
+    from bristle.app.game import Game
+    from bristle.app.launch import Launch
+    from bristle.app.screen import Screen
+    from bristle.app.stage import Stage
+    from bristle.controls.inputs import Inputs
+    from bristle.formats.settings import SettingsFile
+    from bristle.sound.player import Sound
+
+    os.environ["BRISTLE_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
+    launch, settings = Launch(offscreen=True, autopilot=True, rain_mm_h=20, **options), SettingsFile()
+    settings.set("display.tyre_view", True)
+    start = prepare(launch, settings)
+    parts = (
+        stack.enter_context(closing(part)) for part in (Screen(launch), Inputs(settings), Sound(settings))
+    )
+    stage = Stage(launch, settings, *parts)
+    return stage, stack.enter_context(closing(Game(stage, start)))
+
+
+def _frames(stack):
+    stage, game = _game(stack, quality="high", size=(1920, 1080), seconds=DRIVEN_SECONDS, most_fps=120)
+    clocks = []
+    stage.run(lambda elapsed: clocks.append((time.thread_time(), time.process_time())) or game.frame(elapsed))
+    drawing, everything = np.diff(clocks[60:], axis=0).T * 1000
+    what = "a frame at `high` in rain, with HUD, tyre view and sound"
+    yield what, drawing.mean(), "ms of CPU", "2.5"
+    yield "its 99th percentile", np.percentile(drawing, 99), "ms of CPU", "5"
+    yield "its worst", drawing.max(), "ms of CPU", "no hitch"
+    others = (everything.sum() - drawing.sum()) / 10 / (DRIVEN_SECONDS - 0.5)
+    yield "beside it: physics, recording and sound", others, "% of a core", ""
+
+
+def _changes(stack):
+    stage, game = _game(stack, quality="high", frames=10**6)
+    drive = game.drive
+
+    def fit(tyres):
+        for end in ("front", "rear"):
+            drive.garage.tune_axle(end, tyres=tyres)
+        drive.refit()
+
+    def milliseconds(change, choice):
+        began = time.process_time()
+        change(choice)
+        stage.step(game.frame, 1 / 60)
+        return (time.process_time() - began) * 1000
+
+    for _ in range(10):
+        stage.step(game.frame, 1 / 60)
+    for what, change, choices in (
+        ("car", drive.change_car, ("hatch", "rally", "truck", "formula", "classic", "coupe")),
+        ("tyres", fit, ("commuter", "mud-terrain", "slick", None)),
+        ("weather", drive.set_rain, (0.0, 80.0, 2.0)),
+    ):
+        yield (
+            f"changing {what}, the slowest",
+            max(milliseconds(change, c) for c in choices),
+            "ms of CPU",
+            "200",
+        )
+
+
+def _memory(stack):
+    """An hour's driving. One frame in a hundred is drawn, by Mesa, whose memory counts too."""
+
+    def megabytes():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+    stage, game = _game(stack, quality="low", frames=10**9)
+    used = []
+    for _ in range(60):
+        for _ in range(6):
+            stage.step(game.frame, 0.1)
+            for _ in range(99):
+                stage.now += 0.1
+                game.drive.physics.keep_up(stage.now, 0.1, threaded=False)
+        used.append(megabytes())
+    yield "memory, driving at `low`", used[4], "MB", "400"
+    yield "its growth from the 5th minute to the 60th", used[-1] - used[4], "MB", "level"
+
+
+if __name__ == "__main__":
+    with ExitStack() as stack:
+        print(
+            json.dumps(list({"frames": _frames, "changes": _changes, "memory": _memory}[sys.argv[1]](stack)))
+        )
