@@ -72,6 +72,7 @@ class Viewer:
         self.taken: Simulation | None = None  # once the player takes over
         self.steps = min(start * STEP_RATE, playback.steps)
         self.playing, self.rate = True, 1.0
+        self.sample = playback.car.at(self.steps)[1]
         self._stage, self._playback = stage, playback
         self._picture = Picture(stage, playback)
         self._picture.tyre_view = True
@@ -98,10 +99,10 @@ class Viewer:
         if self.playing and not scrubbing:
             self._go(self.steps + self.rate * elapsed * STEP_RATE)
             self.playing = self.steps < self._playback.steps
-        sample = self._picture.draw(
+        self.sample = self._picture.draw(
             self.steps, elapsed, self.playing and not scrubbing and self.rate == 1, HEIGHT
         )
-        self._timeline.draw(self.steps / STEP_RATE, self.rate, self.playing, sample, self._hints)
+        self._timeline.draw(self.steps / STEP_RATE, self.rate, self.playing, self.sample, self._hints)
         return not self._leaving
 
     def _act(self, action: str) -> None:

@@ -22,7 +22,7 @@ from bristle.sim.difference import Difference, first_difference
 from bristle.sim.replay import AS_RECORDED, Replay, WhatIf, end_of, what_if
 from bristle.sim.simulation import Simulation
 from bristle.sim.telemetry import read_csv, write_csv
-from bristle.sim.verify import judge
+from bristle.sim.verify import judge, repeats
 
 DIFFERS, BAD_INPUT = 1, 2
 
@@ -207,11 +207,9 @@ def _plot(recording: Recording, changes: WhatIf, until: float | None, path: Path
     steps, title = end_of(recording.tape, until).steps, recording.title
     if not steps:
         raise InputError(f"{recording.path}: has no steps to plot")
-    runs = {f"as recorded: {title.tyres}": AS_RECORDED} | (
-        {f"what if: {changes}": changes} if changes else {}
-    )
-    plot_drives(
-        path,
-        f"{recording.path.name}: {title.car}, {title.track}",
-        {name: thinned(Replay(recording, run, until).blocks(), steps) for name, run in runs.items()},
-    )
+    original = Replay(recording, until=until)
+    runs = {f"original: {title.tyres}": thinned(original.blocks(), steps)}
+    if changes:
+        runs[f"what if: {changes}"] = thinned(Replay(recording, changes, until).blocks(), steps)
+    trace = None if repeats(original) else trace_rows(recording.tape, 0, steps)
+    plot_drives(path, f"{recording.path.name}: {title.car}, {title.track}", runs, trace)
