@@ -89,20 +89,7 @@ def test_taking_over_goes_on_from_that_very_state(start):
 def test_a_video_has_a_frame_for_each_moment_and_sound(tmp_path, capsys):
     short_drive().save(tmp_path / "a.drive")
     video, last = tmp_path / "-é clip.mp4", tmp_path / "last.png"
-    options = [
-        "--size",
-        "161x90",
-        "--quality",
-        "low",
-        "--fps",
-        "10",
-        "--start",
-        "1",
-        "--until",
-        "3",
-        "--tyres",
-        "slick",
-    ]
+    options = ["--size=161x90", "--quality=low", "--fps=10", "--start=1", "--until=3", "--tyres=slick"]
     status = main(["replay", str(tmp_path / "a.drive"), f"--video={video}", f"--screenshot={last}", *options])
     if "OpenGL" in capsys.readouterr().err:
         missing("OpenGL with no display")

@@ -50,6 +50,7 @@ def test_it_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
         ("t,steer\n0,0,5\n1,0", "line 2: has a value under no heading. Write decimals with a point"),
         ("t,throttle\n0,50\n1,0", "line 2: throttle must be a number from 0 to 1, not '50'"),
         ("t,steer\n0,nan\n1,0", "line 2: steer must be"),
+        ("t,steer\n#REF!,1\n1,0", "line 2: t must be"),
         ("t,gear\n0,1.5\n1,0", "line 2: gear must be a whole number"),
         ("t,steer\n2,0\n1,0", "line 3: t must be later"),
         ("t,steer\n1e9,0", "line 2: t must be"),

@@ -10,12 +10,14 @@ from bristle.recording.trace import speeds
 from bristle.sim.playback import Playback
 from bristle.sim.simulation import Simulation
 from bristle.ui.canvas import RIGHT, Rect
+from bristle.ui.dial import SPEED_UNITS
 from bristle.ui.theme import BODY, COOL, DIM, LABEL, SMALL
 from bristle.ui.timeline import HEIGHT, Timeline
 from bristle.ui.widgets import MARGIN, Hint, panel
 
 RATES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
 _SCRUB_RATE, _SCRUB_DOUBLES = 3.0, 1.0  # times the playing rate at first; s in which that doubles
+_GEARS = {-1: "reverse", 0: "neutral"}
 _HINTS = (
     (("tyre_view",), "tyres"),
     (("free_camera",), "fly"),
@@ -47,9 +49,10 @@ class Picture:
             stage.scene.set_ghost_car(setup.car, setup.tyres)
         stage.draw_scene(sample, elapsed, () if ghost is None else (ghost,), heard)
         if not stage.cameras.free:
-            display = stage.settings.value.display
+            display, tyres = stage.settings.value.display, self.tyre_view and not playback.as_driven
+            crowded = tyres and above > 0  # the tyres take the dial's and the map's place
             stage.hud.draw(
-                sample, replace(display, tyre_view=self.tyre_view and not playback.as_driven), ghost, above
+                sample, replace(display, tyre_view=tyres, hud=display.hud and not crowded), ghost, above
             )
         if ghost is not None:
             self._draw_what_if(sample, ghost)
@@ -59,7 +62,7 @@ class Picture:
         canvas, units = self._stage.canvas, self._stage.settings.value.display.units
         rect = Rect(MARGIN, MARGIN, 272, 84)
         apart = np.sqrt(sum((ghost[axis] - sample[axis]) ** 2 for axis in "xyz"))
-        faster = (ghost["speed"] - sample["speed"]) * (3.6 if units == "km/h" else 2.23694)
+        faster = (ghost["speed"] - sample["speed"]) * SPEED_UNITS[units]
         panel(canvas, rect)
         canvas.text("THE GHOST: WHAT IF", rect.x + 14, rect.y + 18, LABEL, COOL)
         canvas.text(str(self._playback.changes), rect.x + 14, rect.y + 42, BODY, room=rect.width - 28)
@@ -102,7 +105,13 @@ class Viewer:
         self.sample = self._picture.draw(
             self.steps, elapsed, self.playing and not scrubbing and self.rate == 1, HEIGHT
         )
-        self._timeline.draw(self.steps / STEP_RATE, self.rate, self.playing, self.sample, self._hints)
+        units, gear = stage.settings.value.display.units, int(self.sample["gear"])
+        readout = (
+            f"{self.sample['speed'] * SPEED_UNITS[units]:.0f} {units} in {_GEARS.get(gear, f'gear {gear}')}"
+        )
+        self._timeline.draw(
+            self.steps / STEP_RATE, self.rate, self.playing, self.sample, readout, self._hints
+        )
         return not self._leaving
 
     def _act(self, action: str) -> None:

@@ -25,6 +25,8 @@ _RANGES = {
 }
 _WHOLE = {"gear", "ramp", *SWITCHES}
 _WORDS = {"auto": AUTOMATIC, "r": -1, "n": 0}
+_NOTES = re.compile(r"(note|comment|remark)s?")
+_COMMENT = re.compile(r"#(?!\S+[!?]$|n/[av]$|#+$)")  # but not a spreadsheet's error, such as #REF!
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.ASCII)
 
 
@@ -94,7 +96,7 @@ def _rows(text: str) -> Iterator[tuple[float, ...]]:
     )
     for row in reader:
         cells, where = [cell.strip() for cell in row], f"line {heading + reader.line_num}"
-        if not any(cells) or cells[0].startswith("#"):
+        if not any(cells) or _COMMENT.match(cells[0]):
             continue
         given = dict(zip(names, cells, strict=False))
         if any(cells[len(names) :]) or any(
@@ -125,7 +127,7 @@ def _heading(lines: list[str]) -> tuple[int, str, list[str]]:
         ):
             raise InputError(f"line {number}: t is in seconds and controls are shares of 1, not {unit[0]}")
         for name in filter(None, names):
-            if name not in (*_RANGES, "note"):
+            if name not in _RANGES and not _NOTES.fullmatch(name):
                 known = f"{did_you_mean(name, _RANGES)} Choose from: {', '.join(_RANGES)}, note"
                 raise InputError(f"line {number}: there is no control called {quoted(name)}.{known}")
             if names.count(name) > 1:

@@ -31,11 +31,15 @@ def trace_rows(tape: Tape, start: int, stop: int) -> Rows:
         rows[name] = poses[name]
     for name, full in FULL_SCALE.items():
         rows[name] = controls[name] / full
-    x, y, z, w = poses["orientation"].T
+    _fill_angles(rows)
+    return rows
+
+
+def _fill_angles(rows: Rows | np.void) -> None:
+    x, y, z, w = rows["orientation"].T
     rows["yaw"] = np.arctan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
     rows["pitch"] = np.arcsin(np.clip(2 * (w * y - x * z), -1, 1))
     rows["roll"] = np.arctan2(2 * (w * x + y * z), w * w - x * x - y * y + z * z)
-    return rows
 
 
 def speeds(tape: Tape, steps: int, most: int) -> NDArray[np.float32]:
@@ -69,6 +73,7 @@ def pose_at(sample: np.void, tape: Tape, steps: float) -> None:
     poses = tape.read("poses", start, stop)
     if len(poses):
         pose_between(sample, poses, (steps - start) / POSE_STEPS - 1)
+        _fill_angles(sample)
     if tape.steps:
         step = min(max(round(steps), 1), tape.steps)
         controls = tape.read("controls", step - 1, step)[0]

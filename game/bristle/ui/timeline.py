@@ -26,7 +26,7 @@ class Timeline:
     ) -> None:
         """`speeds` are evenly spaced along the tape. An event is its time and its kind."""
         self._canvas, self._seconds = canvas, seconds
-        self._caption = f"{clock_time(seconds)} {caption or 'in all'}"
+        self._caption = f"{caption}  {clock_time(seconds)}".upper()
         self._heights = speeds / max(speeds.max(initial=0), 1)
         self._events = {
             (round(at / seconds, 3), kind) for at, kind in events
@@ -43,13 +43,13 @@ class Timeline:
 
     @property
     def track(self) -> Rect:
-        return Rect(self.rect.x + 152, self.rect.y + 10, self.rect.width - 152 - 258, 46)
+        return Rect(self.rect.x + 152, self.rect.y + 10, self.rect.width - 152 - 310, 46)
 
     def seconds_at(self, x: float) -> float:
         return (x - self.track.x) / self.track.width * self._seconds
 
     def draw(
-        self, seconds: float, rate: float, playing: bool, sample: np.void, hints: Sequence[Hint]
+        self, seconds: float, rate: float, playing: bool, sample: np.void, readout: str, hints: Sequence[Hint]
     ) -> None:
         canvas, rect, track, button = self._canvas, self.rect, self.track, self.button
         canvas.keep("timeline", (self, rect, hints), lambda: self._draw_fixed(hints))
@@ -69,6 +69,7 @@ class Timeline:
             DIM,
             room=84,
         )
+        canvas.text(readout, rect.x + 16, rect.y + rect.height - 19, SMALL)
         played = track.width * seconds / self._seconds
         canvas.box((track.x, track.y, played, track.height), faded(ACCENT, 0.16))
         canvas.box((track.x + played - 1.5, track.y - 3, 3, track.height + 6), ACCENT, 1.5)
@@ -93,11 +94,11 @@ class Timeline:
             canvas.curve(xs, track.y + track.height - 3 - self._heights * (track.height - 14), 1.4, DIM)
         for share, kind in self._events:
             canvas.disc(track.x + share * track.width, track.y + 5, 3, _EVENT_COLOURS.get(kind, INK))
-        for index, name in enumerate(("GAS", "BRAKE", "HAND", "CLUTCH", "STEER")):
+        for index, name in enumerate(("THROTTLE", "BRAKE", "HANDBRAKE", "CLUTCH", "STEER")):
             x, y = self._control_place(index)
             canvas.text(name, x - 7, y, LABEL, DIM, RIGHT)
+        canvas.text(self._caption, track.x + track.width - 5, track.y + track.height - 9, LABEL, DIM, RIGHT)
         y = rect.y + rect.height - 19
-        canvas.text(self._caption, rect.x + 16, y, SMALL, DIM)
         while hints_width(hints) > rect.width - 170:
             hints = hints[1:]
         key_hints(canvas, hints, rect.x + rect.width - 16 - hints_width(hints), y)
