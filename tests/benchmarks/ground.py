@@ -15,7 +15,7 @@ from physics import RATE, seconds
 GROUNDS = {
     "road": (-300, -620, 0, 20),
     "open land": (-150, -560, 0, 8),
-    "a road between guard rails": (-200, 247, 3, 8),
+    "a road beside a guard rail": (-273, 580, 1.54, 9),
     "a bridge": (-690, -272, -np.pi / 2, 5),
 }
 

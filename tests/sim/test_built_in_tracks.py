@@ -69,7 +69,7 @@ def test_the_proving_grounds_signs_tell_the_truth():
         assert world.ground(-150, signs[f"{depth} mm"].y)["water_mm"] == depth
     for surface in (surface for surface in load_surfaces() if surface.kind == "soil"):
         sign = signs[surface.name.replace("-", " ").capitalize()]
-        assert SURFACES[world.ground(sign.x + 50, sign.y + 6)["surface"]] == surface.name
+        assert SURFACES[world.ground(sign.x + 50, sign.y)["surface"]] == surface.name
     assert world.courses[1].length == pytest.approx(2 * np.pi * 40, rel=0.002)
 
 

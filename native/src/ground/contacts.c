@@ -171,6 +171,13 @@ static void add_post(Contacts *contacts, const BrSolid *post, Vector from_body) 
         add_contact(contacts, (Touch){arm, away / length(away), distance - radius, OBSTACLE_FRICTION});
 }
 
+// m that the hull extends from the centre of mass along each of a solid's axes.
+static Vector hull_extent(const Contacts *contacts, const BrSolid *solid) {
+    Vectors axes = all_to_body(&contacts->axes, transposed(solid->forward, solid->left, solid->up, 0).xyz);
+    Vectors sizes = {magnitude(axes.x), magnitude(axes.y), magnitude(axes.z)};
+    return dots(sizes, spread(contacts->hull->half_size + magnitude(contacts->hull->centre)));
+}
+
 float find_obstacle_contacts(Contacts *contacts) {
     const BrWorld *world = contacts->world;
     Vector at = rounded(contacts->body->position);
@@ -186,7 +193,8 @@ float find_obstacle_contacts(Contacts *contacts) {
         Vector bounds = solid->half_size + (Vector){rounded_off ? solid->half_size.y : 0, 0, 0, 0};
         float clear = length(positive(magnitude(local) - bounds)) - radius;
         room = lesser1(room, clear);
-        if (clear > contacts->reach)
+        if (clear > contacts->reach ||
+            any(magnitude(local) - bounds - hull_extent(contacts, solid) > contacts->reach))
             continue;
         if (rounded_off)
             add_post(contacts, solid, to_solid);

@@ -30,7 +30,9 @@ def noise(grid: Grid, wavelength: float, seed: Sequence[int], octaves: int = 3) 
     for octave in range(octaves):
         step = min(2 * grid.cell / wavelength * (1 << octave), 1)
         lattice = random_shares([*seed, octave], int(rows * step) + 4, int(columns * step) + 4) - 0.5
-        total += spline_grid(lattice, 1 + step * np.arange(columns), 1 + step * np.arange(rows)) * (3 / (1 + 1.5 * octave * octave + octave / 2))
+        total += spline_grid(lattice, 1 + step * np.arange(columns), 1 + step * np.arange(rows)) * (
+            3 / (1 + 1.5 * octave * octave + octave / 2)
+        )
     return total
 
 
@@ -47,18 +49,24 @@ def raise_land(plan: LandPlan) -> Land:
     columns, rows = (max(math.ceil(side / plan.cell) + 1, 4) for side in plan.size)
     if max(columns, rows) > MAX_NODES or columns * rows * len(plan.hill) > MAX_WORK:
         raise InputError(f"land of {columns} by {rows} nodes is too large: make its cell larger")
-    grid = Grid(plan.cell * (1 - columns) / 2, plan.cell * (1 - rows) / 2, plan.cell, np.zeros((rows, columns)))
+    grid = Grid(
+        plan.cell * (1 - columns) / 2, plan.cell * (1 - rows) / 2, plan.cell, np.zeros((rows, columns))
+    )
     x, y = grid.nodes()
     heights = plan.roughness * noise(grid, plan.wavelength, [plan.seed])
     if plan.rim:
         east, north = (np.clip(1 - (-edge - abs(at)) / RIM, 0, 1) for edge, at in ((grid.x, x), (grid.y, y)))
-        heights += plan.rim * (east * east + north * north) * (1 + 0.45 * noise(grid, 1.5 * RIM, [plan.seed, 0, 0]))
+        heights += (
+            plan.rim * (east * east + north * north) * (1 + 0.45 * noise(grid, 1.5 * RIM, [plan.seed, 0, 0]))
+        )
     for number, hill in enumerate(plan.hill, 1):
         inward = 1 - _ellipse(hill, x, y)
         heights += hill.height * smoothstep(inward)
         if hill.roughness:
             rough = noise(grid, hill.wavelength, [plan.seed, number, 1], 2)
-            heights += hill.roughness * smoothstep(3 * inward) * (1 - 2 * abs(rough) if hill.ridged else rough)
+            heights += (
+                hill.roughness * smoothstep(3 * inward) * (1 - 2 * abs(rough) if hill.ridged else rough)
+            )
     if abs(heights).max() > 3000:
         raise InputError("the land passes the limit of 3000 m above or below zero")
     packed = np.rint(heights / HEIGHT_UNIT).astype("<i2")
@@ -89,11 +97,15 @@ def elbow_room(land: Grid, lines: Sequence[Line], clearings: Sequence[Patch], re
 
 def _counted(work: int) -> int:
     if work > MAX_WORK:
-        raise InputError("there is too much to keep the scattered trees clear of: make the land's cell larger")
+        raise InputError(
+            "there is too much to keep the scattered trees clear of: make the land's cell larger"
+        )
     return work
 
 
-def scatter(plans: Sequence[ScatterPlan], land: Land, heights: Grid, room: Grid, seed: int) -> Iterator[Scatter]:
+def scatter(
+    plans: Sequence[ScatterPlan], land: Land, heights: Grid, room: Grid, seed: int
+) -> Iterator[Scatter]:
     west, south, east, north = land.bounds
     coarse = Grid(land.x, land.y, land.cell, np.zeros((land.rows, land.columns)))
     taken, budget = np.zeros(0, int), 10 * MAX_SCATTERED
@@ -116,8 +128,10 @@ def scatter(plans: Sequence[ScatterPlan], land: Land, heights: Grid, room: Grid,
         kept = wooded & clear & (heights.at(x, y) + 25 * luck < plan.below) & ~np.isin(plot, taken)
         taken = np.append(taken, plot[kept])
 
+        # Few distinct values pack smaller, and a tree does not mind half a metre.
+        grain = 8 if max(east - west, north - south) < 4000 else 1
         spots = np.zeros(kept.sum(), SPOT)
-        spots["x"] = np.rint((x[kept] - west) / (east - west) * 65535)
-        spots["y"] = np.rint((y[kept] - south) / (north - south) * 65535)
-        spots["height"] = np.rint(height[kept] / max(plan.heights) * 15) * 17  # few values pack smaller
+        spots["x"] = (x[kept] - west) / (east - west) * 65535 // grain * grain
+        spots["y"] = (y[kept] - south) / (north - south) * 65535 // grain * grain
+        spots["height"] = np.rint(height[kept] / max(plan.heights) * 15) * 17
         yield Scatter(plan.kind, max(plan.heights), spots.tobytes())

@@ -41,6 +41,11 @@ def leftward_of(direction: Floats) -> Floats:
     return units(np.stack([-direction[..., 1], direction[..., 0]], axis=-1))
 
 
+def _tidy(values: Floats, parts: int) -> Floats:
+    """Rounded to a binary fraction, whose trailing zeros take no room in a compressed recording."""
+    return np.rint(values * parts) / parts + 0.0
+
+
 @dataclass
 class Line:
     """A closed one does not repeat its first sample."""
@@ -101,9 +106,9 @@ class Line:
         return self.stretches(left, "left") + self.stretches(right, "right")
 
     def points(self, chosen: Flags | slice = slice(None)) -> tuple[RoadPoint, ...]:
-        sizes = np.round(np.stack([self.left, self.right], axis=1), 2)
-        numbers = np.column_stack([np.round(self.position, 3), sizes, np.round(self.bank, 4)])[chosen] + 0.0
-        ups = [None if z == 1 else (x, y, z) for x, y, z in (np.round(self.up[chosen], 3) + 0.0).tolist()]
+        sizes = _tidy(np.stack([self.left, self.right], axis=1), 128)
+        numbers = np.column_stack([_tidy(self.position, 1024), sizes, _tidy(self.bank, 8192)])[chosen]
+        ups = [None if z == 1 else (x, y, z) for x, y, z in _tidy(self.up[chosen], 1024).tolist()]
         return tuple(RoadPoint(*(*row, up)) for row, up in zip(numbers.tolist(), ups, strict=True))
 
     def telling_samples(self) -> Flags:

@@ -29,7 +29,7 @@ from bristle.formats.track_files.plan import RampPlan, RoadPlan
 BED = 0.1  # m that a road stands above the land that it follows
 FULL_BANK_RADIUS = 100.0  # m: gentler corners get less of the road's bank
 JUNCTION = 30.0  # m over which a side road comes to the lie of the road that it joins
-PILLAR_SPACING, DROP = 16, 2.0  # m; a fall of DROP beside the road calls for a rail
+PILLAR_SPACING, DROP = 16, 1.2  # m; a fall of DROP beside the road calls for a rail
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ def _join(line: Line, end: int, earlier: Sequence[Laid]) -> None:
 def _rails(line: Line, wanted: Ints, land: Grid) -> Iterator[Stretch]:
     sides: tuple[tuple[Side, int], ...] = (("left", 1), ("right", -1))
     for side, sign in sides:
-        beside = line.position[:, :2] + leftward_of(line.forward) * (sign * (line.left + 14))[:, None]
+        beside = line.position[:, :2] + leftward_of(line.forward) * (sign * (line.left + 18))[:, None]
         falls = line.position[:, 2] - land.at(*beside.T) > DROP
         drops = (blurred(1.0 * falls, 15, line.closed) > 0.2) & (wanted == "drops")
         yield from line.stretches(drops | (wanted == side) | (wanted == "both"), side)
