@@ -2,10 +2,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from bristle.app.drive import prepare
 from bristle.app.game import Game
 from bristle.app.launch import Launch
 from bristle.app.stage import open_stage
+from bristle.app.start import prepare
 from bristle.definitions.base import StartError
 from bristle.formats.settings import SettingsFile
 from support import missing

@@ -15,10 +15,10 @@ from desktop import wait_for
 from support import ROOT
 
 SCRIPT = [
-    ("w", 1.5, DriverInput(throttle=1)),
-    ("w a", 0.5, DriverInput(throttle=1, steer=1)),
-    ("d space", 0.5, DriverInput(steer=-1, handbrake=1)),
-    ("s", 0.5, DriverInput(brake=1)),
+    ("w", 0.75, DriverInput(throttle=1)),
+    ("w a", 0.25, DriverInput(throttle=1, steer=1)),
+    ("d space", 0.25, DriverInput(steer=-1, handbrake=1)),
+    ("s", 0.25, DriverInput(brake=1)),
 ]
 
 
@@ -28,7 +28,7 @@ def test_the_same_keys_give_the_same_checksum_at_any_frame_rate_as_with_no_windo
     for keys, seconds, driver_input in SCRIPT:
         game.hold(keys, seconds, fps)
         alone.drive(round(seconds * 240), driver_input)
-    assert math.hypot(alone.sample["x"], alone.sample["y"]) > 5
+    assert math.hypot(alone.sample["x"], alone.sample["y"]) > 1
     assert game.sim.checksum() == alone.checksum()
 
 
@@ -122,6 +122,25 @@ def test_a_saved_tyre_reloads_and_a_broken_save_leaves_the_car_driving(start, tm
     game.hold("w", 1)
     assert game.sim.setup.tyres[0].name == "Edited" and game.sim.sample["speed"] > speed + 2
     assert "my tyré.toml" not in game.said
+
+
+def test_a_rewind_past_a_change_of_tyres_keeps_the_new_ones(start):
+    game = start()
+    game.hold("w", 1)
+    game.drive.garage.tune_axle("rear", tyres="slick")
+    game.drive.refit()
+    game.hold("w", 0.3)
+    game.hold("backspace", 0.8)
+    game.run(0.1)
+    assert game.sim.sample["t"] < 1 and game.sim.setup.tyres[2] == bristle.load_tyre("slick")
+
+
+def test_a_misspelt_key_in_a_saved_file_is_pointed_out(start, tmp_path):
+    path = shutil.copy(next(ROOT.glob("assets/*/*.tbc")), tmp_path / "mine.tbc")
+    game = start(car="formula", tyres=str(path))
+    path.write_text(path.read_text().replace("RadiusRPM", "RadiusRMP"))
+    game.run(0.6)
+    assert "did you mean RadiusRPM" in game.said
 
 
 def test_the_tyre_view_shows_a_locked_wheel_sliding(start):

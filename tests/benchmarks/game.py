@@ -41,11 +41,11 @@ def _seconds(command, environment=None):
 
 def _game(stack, **options):
     """As `play` would start it, but with sound although it has no window."""
-    from bristle.app.drive import prepare
     from bristle.app.game import Game
     from bristle.app.launch import Launch
     from bristle.app.screen import Screen
     from bristle.app.stage import Stage
+    from bristle.app.start import prepare
     from bristle.controls.inputs import Inputs
     from bristle.formats.settings import SettingsFile
     from bristle.sound.player import Sound

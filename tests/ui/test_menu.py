@@ -6,6 +6,7 @@ from bristle.ui.menu import Menu
 from bristle.ui.rows import Button, Choice, Heading, Page, Slider, Toggle
 
 FIRST_ROW, ROW = 130, 36
+CLICK = ["mouse1", "mouse1-up"]
 
 
 @pytest.fixture
@@ -44,7 +45,8 @@ def test_keys_change_each_kind_of_row_and_pass_over_headings(menu, values):
 
 
 def test_back_leaves_one_level_at_a_time(menu, values):
-    menu.open_page("Page", "More")
+    menu.open_section("Page")
+    moves(menu, "up accept")
     moves(menu, "back back")
     assert values["closed"] and not values["resumed"]
     moves(menu, "back")
@@ -57,17 +59,17 @@ def test_an_empty_page_takes_any_key(menu, values):
 
 
 def test_the_mouse_picks_a_section_clicks_and_drags(menu, values):
-    menu.press(100, 180)
-    menu.press(400, FIRST_ROW + ROW)
-    menu.press(500, FIRST_ROW + 2 * ROW)
-    menu.point(1200, 600)
-    menu.release()
-    menu.point(480, FIRST_ROW + 2 * ROW)
+    menu.take_mouse((100, 180), CLICK)
+    menu.take_mouse((400, FIRST_ROW + ROW), CLICK)
+    menu.take_mouse((500, FIRST_ROW + 2 * ROW), ["mouse1"])
+    menu.take_mouse((1200, 600), ["mouse1-up"])
+    menu.take_mouse((480, FIRST_ROW + 2 * ROW), [])
     assert (values["on"], values["level"]) == (True, 10)
 
 
 def test_the_mouse_finds_the_row_that_has_scrolled_under_it(menu, values):
-    menu.open_page("Page", "More")
+    menu.open_section("Page")
+    moves(menu, "up accept")
     moves(menu, "up")
-    menu.press(400, FIRST_ROW + 12 * ROW)
+    menu.take_mouse((400, FIRST_ROW + 12 * ROW), CLICK)
     assert values["picked"] == 99

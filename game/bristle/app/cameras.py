@@ -9,12 +9,14 @@ from bristle.scene.options import CAMERAS, View
 
 FIXED_CAMERAS = tuple(name for name in CAMERAS if name != "free")
 _LOOKS = {"look_back": math.pi, "look_left": math.pi / 2, "look_right": -math.pi / 2}
+_THREE_QUARTERS = math.radians(-148)
 _DRAG_REACH = 160  # layout units from where the button went down, for the fastest turn
 
 
 class Cameras:
     def __init__(self, settings: SettingsFile, inputs: Inputs) -> None:
         self.free = False
+        self.showing_car = False  # from ahead, while it is being chosen or set up
         self.instead: str | None = None  # of the remembered one, until the player chooses
         self._settings, self._inputs = settings, inputs
 
@@ -29,6 +31,8 @@ class Cameras:
 
     def view(self, drag: tuple[float, float], shift: float) -> View:
         camera: Camera = self._settings.value.camera
+        if self.showing_car:
+            return View("chase", look=_THREE_QUARTERS, shift=shift)
         if self.free:
             fly = (
                 self._axis("throttle", "brake"),

@@ -21,6 +21,8 @@ _FIRST = {
 }
 _USUAL = {"reset": "Reset", "camera": "Camera", "tyre_view": "Tyres", "help": "Keys", "pause": "Menu"}
 _STUCK = {"reset": "Back on the road", "rewind": "Hold to rewind"}
+_BOGGED = {"pressure_down": "Let air out", **_STUCK}
+_STALLED = {"starter": "Start the engine"}
 _FLYING = {
     "throttle brake left right": "Fly",
     "look_left look_right": "Sideways",
@@ -28,6 +30,8 @@ _FLYING = {
     "free_camera": "Back",
 }
 _ALL = {name: action.label for name, action in ACTIONS.items() if name not in H_GEARS}
+_UNDER_TIMES = (MARGIN, 134.0)
+_BOGGED_DEPTH = 0.03  # m
 _LEARNT_AFTER, _REMINDED_FOR, _STUCK_AFTER = 6.0, 12.0, 3.0  # s
 
 
@@ -47,24 +51,33 @@ class Coach:
         )
         if driving and self._driven > _LEARNT_AFTER and not display.keys_learnt:
             stage.settings.set("display.keys_learnt", True)
-        foot = canvas.height - MARGIN
         if self.all_shown:
-            self._keep("all", lambda: draw_key_card(canvas, "Keys", self._hints(_ALL), 3))
-        elif stage.cameras.free:
-            self._keep("fly", lambda: draw_key_strip(canvas, self._hints(_FLYING), foot - 19))
-        elif not (driving and display.hud):
-            return
-        elif self._stuck > _STUCK_AFTER:
-            self._keep("stuck", lambda: draw_key_strip(canvas, self._hints(_STUCK), foot - 50))
-        elif not (display.keys_learnt or display.tyre_view):
-            self._keep(
-                "first", lambda: draw_key_card(canvas, "How to drive", self._hints(_FIRST), 1, (MARGIN, 134))
-            )
-        elif self._driven < _REMINDED_FOR:
-            self._keep("usual", lambda: draw_key_strip(canvas, self._hints(_USUAL), foot - 19))
+            self._keep(_ALL, lambda hints: draw_key_card(canvas, "Keys", hints, 3))
+        elif wanted := self._wanted(sample, driving):
+            if wanted is _FIRST:
+                self._keep(
+                    wanted, lambda hints: draw_key_card(canvas, "How to drive", hints, 1, _UNDER_TIMES)
+                )
+            else:
+                self._keep(wanted, lambda hints: draw_key_strip(canvas, hints, canvas.height - MARGIN - 19))
 
-    def _keep(self, which: str, draw: Callable[[], None]) -> None:
-        self._stage.canvas.keep("keys", (which, self._stage.settings.value.keys), draw)
+    def _wanted(self, sample: np.void, driving: bool) -> dict[str, str]:
+        display = self._stage.settings.value.display
+        if self._stage.cameras.free:
+            return _FLYING
+        if not (driving and display.hud):
+            return {}
+        if sample["stalled"]:
+            return _STALLED
+        if self._stuck > _STUCK_AFTER:
+            return _BOGGED if sample["sinkage"].max() > _BOGGED_DEPTH else _STUCK
+        if not (display.keys_learnt or display.tyre_view):
+            return _FIRST
+        return _USUAL if self._driven < _REMINDED_FOR else {}
+
+    def _keep(self, wanted: dict[str, str], draw: Callable[[list[Hint]], None]) -> None:
+        state = (wanted, self._stage.settings.value.keys)
+        self._stage.canvas.keep("keys", state, lambda: draw(self._hints(wanted)))
 
     def _hints(self, wanted: dict[str, str]) -> list[Hint]:
         """The first key of each action, and the second too for a pedal or the steering on its own."""

@@ -3,79 +3,22 @@
 import math
 from functools import partial
 from statistics import fmean
-from typing import NamedTuple
 
-from bristle.app.garage import Garage, choices_of, lasting
-from bristle.app.launch import Launch
 from bristle.app.physics import Physics
 from bristle.app.stage import Stage
+from bristle.app.start import Start, arrival_at, simulation_of, taken_over
 from bristle.app.watcher import Watcher
 from bristle.definitions import events, settings
 from bristle.definitions.base import InputError
 from bristle.definitions.track import Place
 from bristle.formats.cars import load_warning, suitable_mass
-from bristle.formats.settings import SettingsFile
-from bristle.formats.source import unknown_name
 from bristle.recording import library
-from bristle.recording.reader import refuse_to_replace_others
 from bristle.sim.session import Session
 from bristle.sim.simulation import Simulation
 from bristle.ui.widgets import clock_time
 
 RAINS = {0.0: "Dry", 2.0: "Drizzle", 10.0: "Rain", 30.0: "Heavy rain", 80.0: "Cloudburst"}
 _PUMP_STEP, _PUMP_RANGE = 10.0, (40.0, 450.0)  # kPa
-
-
-class Start(NamedTuple):
-    sim: Simulation
-    garage: Garage
-    track_source: str
-    place: Place
-    problems: list[str]  # what was remembered and can no longer be had
-
-
-def prepare(launch: Launch, settings_file: SettingsFile) -> Start:
-    """What the command line names must load. What is only remembered gives way to the default."""
-    if launch.record:
-        refuse_to_replace_others(launch.record)
-    problems: list[str] = []
-    garage, last = Garage(settings_file, launch, problems), settings_file.value.drive
-    rain_mm_h = last.rain_mm_h if launch.rain_mm_h is None else launch.rain_mm_h
-    source = lasting("track", launch.track) if launch.track else last.track
-    try:
-        sim = _simulation(garage, source, rain_mm_h)
-    except InputError as error:
-        if launch.track:
-            raise
-        source = settings.Drive().track
-        sim = _simulation(garage, source, rain_mm_h)
-        problems.append(f"{error}\nYou are in the {source} instead.")
-    track = sim.setup.track
-    places = {place.name.casefold(): place for place in track.places}
-    if launch.place and launch.place.casefold() not in places:
-        raise unknown_name("place", launch.place, list(places))
-    place = places.get((launch.place or ("" if launch.track else last.place)).casefold(), track.start)
-    if place != track.start:
-        sim.apply(_arrival(place))
-    return Start(sim, garage, source, place, problems)
-
-
-def taken_over(sim: Simulation, garage: Garage, last_source: str, problems: list[str]) -> Start:
-    """A replay's car and track are its own. The garage has its say again when something in it is changed."""
-    track = sim.setup.track
-    alike = (
-        s for s, name in choices_of("track", last_source).items() if name.casefold() == track.name.casefold()
-    )
-    return Start(sim, garage, next(alike, last_source), track.start, problems)
-
-
-def _simulation(garage: Garage, track: str, rain_mm_h: float) -> Simulation:
-    fitted = garage.fitted
-    return Simulation(fitted.car, track, fitted.tyres, rain_mm_h=rain_mm_h, assists=fitted.assists, warm=True)
-
-
-def _arrival(place: Place) -> events.Place:
-    return events.Place(place.x, place.y, place.heading, z=place.z)
 
 
 class Drive:
@@ -86,6 +29,7 @@ class Drive:
         self._outgauge: settings.OutGauge  # as the session has it
         self._stage, self._place = stage, start.place
         self._suited: tuple[float, float] | None = None
+        self._typos: list[str] = []
         self._watch()
         self._report(start.problems)
         self._record = stage.launch.record
@@ -105,6 +49,7 @@ class Drive:
         rewinding = not paused and stage.inputs.held("rewind")
         if physics.rewinding and not rewinding:
             stage.inputs.restart()
+            physics.submit(self._fit_again)
         physics.rewinding = rewinding
         self._follow_session()
         physics.keep_up(stage.now, elapsed, threaded=not stage.launch.frames)
@@ -114,7 +59,7 @@ class Drive:
         self.sample = frame.sample_at(stage.now)
         stage.show(frame.setup, self.world, lambda x, y: physics.ruts)
         if not paused:
-            self.rain_mm_h = round(float(self.sample["rain_mm_h"]), 2)
+            self.rain_mm_h = frame.setup.rain_mm_h
         if self._watcher.saved(elapsed):
             self._reload()
 
@@ -138,7 +83,7 @@ class Drive:
 
     def go_to(self, place: Place) -> None:
         self._place = place
-        self._jump(_arrival(place))
+        self._jump(arrival_at(place))
         self._stage.messages.say(place.name, "place")
         self._stage.settings.set("drive.track", self.track_source)
         self._stage.settings.set("drive.place", place.name)
@@ -148,7 +93,7 @@ class Drive:
 
     def change_track(self, source: str) -> None:
         self._stage.draw_loading("Loading")
-        sim = _simulation(self.garage, source, self.rain_mm_h)
+        sim = simulation_of(self.garage, source, self.rain_mm_h)
         self.close()
         self.track_source, self._place = source, sim.setup.track.start
         self._stage.settings.set("drive.track", source)
@@ -163,7 +108,8 @@ class Drive:
 
     def refit(self) -> None:
         fitted = self.garage.fitted
-        self._apply(events.Refit(fitted.car, fitted.tyres, fitted.assists))
+        self._refit = events.Refit(fitted.car, fitted.tyres, fitted.assists)
+        self._apply(self._refit)
         self._watch()
 
     def set_rain(self, mm_h: float) -> None:
@@ -186,9 +132,9 @@ class Drive:
 
     def _begin(self, sim: Simulation, seconds: float) -> None:
         self.session = Session(sim, self._record)
-        self._record = self._stage.launch.record and library.free_path(
-            self._stage.launch.record
-        )  # next track
+        named = self._stage.launch.record
+        self._record = named and library.free_path(named)  # for the next track
+        self._refit: events.Refit | None = None  # the latest
         self._outgauge = settings.OutGauge()
         self._run(seconds)
 
@@ -207,7 +153,7 @@ class Drive:
     def _run(self, seconds: float) -> None:
         sim = self.session.sim
         self.world, self.sample = sim.world, sim.sample
-        self.rain_mm_h = round(float(self.sample["rain_mm_h"]), 2)
+        self.rain_mm_h = sim.setup.rain_mm_h
         self._stage.show(sim.setup, sim.world, lambda x, y: None)
         self._stage.inputs.restart()
         self.physics = Physics(self.session, self._stage.inputs, seconds)
@@ -219,10 +165,20 @@ class Drive:
         self._apply(event)
         self._stage.inputs.restart()
 
+    def _fit_again(self, sim: Simulation) -> None:
+        """Whoever edits a tyre and rewinds to try the corner again means the new tyre."""
+        if self._refit and self._refit != events.Refit(sim.setup.car, sim.setup.tyres, sim.setup.assists):
+            sim.apply(self._refit)
+
     def _watch(self) -> None:
         fitted, messages = self.garage.fitted, self._stage.messages
         self._watcher = Watcher(fitted.files)
         messages.withdraw("reload")
+        if fitted.typos != self._typos:
+            self._typos = fitted.typos
+            messages.withdraw("typos")
+            if fitted.typos:
+                messages.say("\n".join(fitted.typos[:3]), "typos", bad=True)
         if (masses := (fitted.car.body.mass, suitable_mass(fitted.tyres))) != self._suited:
             self._suited = masses
             messages.withdraw("suits")

@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 
 from bristle.app.coach import Coach
-from bristle.app.drive import Drive, Start, prepare
+from bristle.app.drive import Drive
 from bristle.app.launch import Launch
 from bristle.app.pages.car import car_page
 from bristle.app.pages.controls import controls_page
@@ -18,6 +18,7 @@ from bristle.app.pages.place import place_page
 from bristle.app.pages.replays import replays_page
 from bristle.app.pages.weather import weather_page
 from bristle.app.stage import Stage, open_stage
+from bristle.app.start import Start, prepare
 from bristle.app.viewer import Viewer
 from bristle.controls.inputs import Mode
 from bristle.controls.setup import Setup
@@ -33,7 +34,6 @@ from bristle.ui.rows import Button
 from bristle.ui.times import draw_times
 
 _RECAP = 15.0  # s back from now, where this drive's own replay begins
-_CLICKS: dict[str, Move] = {"wheel_up": "up", "wheel_down": "down", "mouse3": "back"}
 
 
 def play(launch: Launch) -> None:
@@ -50,7 +50,6 @@ class Game:
         self.menu: Menu | None = None
         self._coach = Coach(stage)
         self._autopilot = stage.launch.autopilot
-        self._pointer = stage.pointer
         self._viewer: Viewer | None = None
         self._left_at = self.drive.session.sim.tape.here  # where the drive waits while a replay is watched
 
@@ -63,24 +62,20 @@ class Game:
         self._take_input()
         if self._viewer:
             return True
-        paused = bool(self.menu) or (stage.cameras.free and not self._autopilot)
+        paused = bool(self.menu) or stage.rebuilding or (stage.cameras.free and not self._autopilot)
         drive.advance(elapsed, paused, self._autopilot)
-        mode: Mode = (
-            "menu"
-            if self.menu
-            else "watching"
-            if paused or self._autopilot or drive.physics.rewinding
-            else "driving"
-        )
+        moving = not (paused or drive.physics.rewinding)
+        mode: Mode = "menu" if self.menu else "driving" if moving and not self._autopilot else "watching"
         if mode != stage.inputs.mode:
             stage.inputs.mode = mode
         stage.screen.hide_pointer(not (self.menu or stage.cameras.free))
+        stage.cameras.showing_car = bool(self.menu and self.menu.section in ("Car", "Garage"))
         ghost = drive.session.timing.ghost(drive.sample) if stage.settings.value.display.ghost else None
         stage.draw_scene(
             drive.sample,
             elapsed,
             () if ghost is None else (ghost,),
-            heard=not (paused or drive.physics.rewinding),
+            heard=moving,
             covered=self.menu.covered if self.menu else 0,
         )
         stage.message_span = self.menu.free_span if self.menu else None
@@ -117,8 +112,7 @@ class Game:
             self._answer_by_mouse(setup)
         elif self.menu:
             with self._refusals_shown():
-                self._work_menu_by_mouse(self.menu)
-        self._pointer = stage.pointer
+                self.menu.take_mouse(stage.pointer, stage.clicks)
 
     @contextmanager
     def _refusals_shown(self) -> Iterator[None]:
@@ -126,18 +120,6 @@ class Game:
             yield
         except InputError as error:
             self._stage.messages.say(str(error), "refused", bad=True)
-
-    def _work_menu_by_mouse(self, menu: Menu) -> None:
-        pointer = self._stage.pointer
-        if pointer and pointer != self._pointer:
-            menu.point(*pointer)
-        for click in self._stage.clicks:
-            if click in _CLICKS:
-                menu.move(_CLICKS[click])
-            elif click == "mouse1" and pointer:
-                menu.press(*pointer)
-            else:
-                menu.release()
 
     def _answer_by_mouse(self, setup: Setup) -> None:
         stage = self._stage
@@ -160,7 +142,8 @@ class Game:
             case "autopilot":
                 self._autopilot = not self._autopilot
                 self._stage.inputs.restart()
-                self._stage.messages.say("Autopilot" if self._autopilot else "You have control", "autopilot")
+                on = f"Autopilot: {self._stage.inputs.keyboard.label('autopilot')} gives you the car back"
+                self._stage.messages.say(on if self._autopilot else "You have the car", "autopilot")
             case "reset":
                 drive.reset()
             case "next_place":
@@ -223,5 +206,5 @@ class Game:
     def _resume(self) -> None:
         if self.menu:
             self.menu.close()
-        self.menu = None
+        self.menu, self._stage.cameras.showing_car = None, False
         self._stage.inputs.mode = "watching"

@@ -30,6 +30,7 @@ class Fitted(NamedTuple):
     assists: tuple[Assist, ...]
     files: set[Path]  # that it was read from
     compounds: dict[End, list[str]]  # that there are to choose from
+    typos: list[str]
 
     def cold_kpa(self, end: End) -> float:
         wheel = 2 * ENDS.index(end)
@@ -56,6 +57,7 @@ def choices_of(kind: str, *also: str | None) -> dict[str, str]:
 def fit(source: str, tuning: Tuning) -> Fitted:
     car, own, report = read_car(source)
     tyres, files, compounds = list[Tyre](), list(report.files), dict[End, list[str]]()
+    typos = report.typos()
     for end, wheels, axle in zip(ENDS, (slice(0, 2), slice(2, 4)), (tuning.front, tuning.rear), strict=True):
         if axle.tyres:
             chosen, of_tyres = read_tyres(axle.tyres, axle.compound)
@@ -63,6 +65,7 @@ def fit(source: str, tuning: Tuning) -> Fitted:
             chosen, of_tyres = read_car(source, axle.compound)[1:] if axle.compound else (own, report)
         tyres += (at_pressure(tyre, axle.pressure_kpa) for tyre in chosen[wheels])
         files += of_tyres.files
+        typos += of_tyres.typos()
         compounds[end] = of_tyres.compounds
     brakes, bias = car.front.brake_torque + car.rear.brake_torque, tuning.brake_bias
     car = _changed(
@@ -72,7 +75,9 @@ def fit(source: str, tuning: Tuning) -> Fitted:
         steering=_changed(car.steering, caster_deg=tuning.caster_deg),
     )
     assists = car.assists if tuning.assists is None else tuning.assists
-    return Fitted(car, (tyres[0], tyres[1], tyres[2], tyres[3]), assists, set(files), compounds)
+    return Fitted(
+        car, (tyres[0], tyres[1], tyres[2], tyres[3]), assists, set(files), compounds, sorted(set(typos))
+    )
 
 
 def _tuned(axle: Axle, tuning: AxleTuning, brake_torque: float | None) -> Axle:

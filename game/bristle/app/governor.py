@@ -6,39 +6,45 @@ from bristle.scene.options import Graphics
 
 RUNGS = (
     Graphics("high", 1.0),
-    Graphics("medium", 1.0),
+    Graphics("high", 0.8),
+    Graphics("medium", 0.9),
     Graphics("low", 1.0),
     Graphics("low", 0.85),
     Graphics("low", 0.7),
     Graphics("low", 0.55),
     Graphics("low", 0.4),
 )
-_SOFTWARE_RUNG = 3
+_SOFTWARE_RUNG = 5
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "basic render", "software")
 _SLOW, _VERY_SLOW, _ROOMY = 1 / 29, 1 / 15, 1 / 52  # s a frame; vsync holds the last at 1/60
 _JUDGED_SECONDS, _JUDGED_FRAMES = 0.7, 5
-_FIRST_PATIENCE = 8
+_FIRST_PATIENCE, _MOST_PATIENCE = 6, 400  # judgements
 
 
 class Governor:
-    def __init__(self, renderer: str) -> None:
-        self._rung = _SOFTWARE_RUNG if any(name in renderer.lower() for name in _SOFTWARE) else 0
+    def __init__(self, renderer: str, rung: int | None = None) -> None:
+        usual = _SOFTWARE_RUNG if any(name in renderer.lower() for name in _SOFTWARE) else 0
+        self.rung = usual if rung is None else min(rung, len(RUNGS) - 1)
         self._frames: list[float] = []
         self._roomy_spells = 0
         self._patience = _FIRST_PATIENCE  # doubles with each fall, so that the picture does not hunt
 
     @property
     def graphics(self) -> Graphics:
-        return RUNGS[self._rung]
+        return RUNGS[self.rung]
 
-    def count(self, frame_seconds: float) -> None:
+    def count(self, frame_seconds: float) -> bool:
+        """Returns whether the rung has changed."""
         self._frames.append(frame_seconds)
         if len(self._frames) < _JUDGED_FRAMES or sum(self._frames) < _JUDGED_SECONDS:
-            return
+            return False
         usual, self._frames = median(self._frames), []  # one long frame is a load, and not the picture
         self._roomy_spells = self._roomy_spells + 1 if usual < _ROOMY else 0
-        if usual > _SLOW and self._rung < len(RUNGS) - 1:
-            self._rung = min(self._rung + (2 if usual > _VERY_SLOW else 1), len(RUNGS) - 1)
-            self._patience *= 2
-        elif self._roomy_spells >= self._patience and self._rung > 0:
-            self._rung, self._roomy_spells = self._rung - 1, 0
+        if usual > _SLOW and self.rung < len(RUNGS) - 1:
+            self.rung = min(self.rung + (2 if usual > _VERY_SLOW else 1), len(RUNGS) - 1)
+            self._patience = min(2 * self._patience, _MOST_PATIENCE)
+        elif self._roomy_spells >= self._patience and self.rung > 0:
+            self.rung, self._roomy_spells = self.rung - 1, 0
+        else:
+            return False
+        return True

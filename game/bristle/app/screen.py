@@ -71,7 +71,13 @@ class Screen:
 
     def draw(self) -> None:
         """All that ShowBase's own tasks would do for us, at a fraction of their cost."""
-        self.window.graphicsEngine.render_frame()
+        engine = self.window.graphicsEngine
+        resting = [output for output in engine.windows if output.active] if self.minimised else []
+        for output in resting:  # Panda3D skips a minimised window, but not the buffers that feed it
+            output.active = False
+        engine.render_frame()
+        for output in resting:
+            output.active = True
         p3d.TransformState.garbage_collect()
         p3d.RenderState.garbage_collect()
 

@@ -50,7 +50,7 @@ class Stage:
         self.scene: Scene
         self.hud: Hud
         self._sound = sound
-        self._governor = Governor(screen.renderer)
+        self._governor = Governor(screen.renderer, settings.value.display.found_rung)
         self._graphics = self.graphics
         self._setup: Setup | None = None
         self._world: World | None = None
@@ -70,6 +70,11 @@ class Stage:
         if display.quality != "auto":
             return Graphics(display.quality, display.scale)
         return Graphics("high", 1.0) if self.launch.frames else self._governor.graphics
+
+    @property
+    def rebuilding(self) -> bool:
+        """A new quality freezes the picture for a moment, which no car should drive on through."""
+        return self.graphics.quality != self._graphics.quality
 
     def show(self, setup: Setup, world: World, ruts: Callable[[float, float], Any]) -> None:
         """Builds only what has changed, so it may be called every frame."""
@@ -101,7 +106,7 @@ class Stage:
                 self.screen.wait_for_next_frame()
                 elapsed = time.perf_counter() - self.now
                 if not (self.screen.minimised or self.launch.most_fps):
-                    self._governor.count(elapsed)
+                    self._govern(elapsed)
             if not self.step(frame, elapsed):
                 return
 
@@ -171,6 +176,11 @@ class Stage:
     def set_fullscreen(self, fullscreen: bool) -> None:
         self.settings.set("display.fullscreen", fullscreen)
         self.screen.set_fullscreen(fullscreen)
+
+    def _govern(self, elapsed: float) -> None:
+        display = self.settings.value.display
+        if display.quality == "auto" and not self.quality and self._governor.count(elapsed):
+            self.settings.set("display.found_rung", self._governor.rung)
 
     def _hear_and_steer(self, setup: Setup) -> None:
         self.inputs.set_car(setup.car)

@@ -11,7 +11,6 @@ from cyclopts import App, CycloptsError, Parameter
 
 from bristle.cli.drive import drive
 from bristle.cli.terminal import complain
-from bristle.definitions import folders
 from bristle.definitions.base import InputError, StartError
 
 BAD_INPUT, CRASHED, INTERRUPTED, PIPE_CLOSED = 2, 70, 130, 141
@@ -64,7 +63,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
         return PIPE_CLOSED
     except SystemExit as error:
-        if isinstance(error.__context__, BrokenPipeError):  # rich exits with 1, which has another meaning here
+        if isinstance(
+            error.__context__, BrokenPipeError
+        ):  # rich exits with 1, which has another meaning here
             return PIPE_CLOSED
         raise
     except OSError as error:
@@ -78,6 +79,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _log(error: Exception) -> str:
     """Writes the details where they outlast a closing console, and says where that is."""
     from tempfile import mkdtemp
+
+    from bristle.definitions import folders
 
     for folder in (folders.home, lambda: Path(mkdtemp(prefix="bristle-"))):
         with suppress(OSError):

@@ -4,11 +4,11 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from bristle.app.drive import taken_over
 from bristle.app.game import Game
 from bristle.app.garage import Garage
 from bristle.app.launch import Launch
 from bristle.app.stage import open_stage
+from bristle.app.start import taken_over
 from bristle.app.video import find_ffmpeg, frame_steps, write_video
 from bristle.app.viewer import Viewer
 from bristle.cli.terminal import with_progress

@@ -104,6 +104,7 @@ class Tuning(Section, frozen=True):
 class Display(Section, frozen=True):
     quality: Literal["auto", "low", "medium", "high"] = "auto"
     scale: Annotated[float, Meta(ge=0.4, le=1)] = 1.0  # of the resolution; "auto" chooses its own
+    found_rung: Index | None = None  # where "auto" last settled, counting down from the best picture
     fullscreen: bool = False
     units: Literal["km/h", "mph"] = "km/h"
     hud: bool = True

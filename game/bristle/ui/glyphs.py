@@ -47,7 +47,7 @@ class Atlas:
     def __init__(self, pixels_per_unit: float) -> None:
         _font.cache_clear()
         self._pixels_per_unit = pixels_per_unit
-        self._side = 1024 if pixels_per_unit < 1.2 else 2048
+        self._side = 1024 if pixels_per_unit < 1.2 else 2048 if pixels_per_unit < 3.5 else 4096
         self._glyphs: dict[tuple[str, Type], Glyph] = {}
         self._x = self._y = self._row_height = 0
         self.texture = Texture("glyphs")

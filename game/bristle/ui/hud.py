@@ -36,7 +36,9 @@ class Hud:
 
     def draw_force_meter(self, level: float, clipping: bool) -> None:
         canvas = self._canvas
-        rect = Rect(canvas.width - MARGIN - 2 * RADIUS - 236, canvas.height - MARGIN - 20, 172, 20)
+        rect = Rect(
+            canvas.width - MARGIN - RADIUS - 86, canvas.height - MARGIN - 2 * RADIUS - 2 - 20, 172, 20
+        )
         canvas.box(rect, GLASS, 6)
         canvas.text("FORCE", rect.x + 8, rect.y + 10, LABEL, DIM)
         bar(canvas, Rect(rect.x + 56, rect.y + 7, 92, 6), 0.5, 0.5 - level / 2, BAD if clipping else ACCENT)

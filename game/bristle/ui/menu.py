@@ -11,9 +11,11 @@ from bristle.ui.widgets import key_hints, paragraph
 
 Move = Literal["up", "down", "left", "right", "accept", "back"]
 Section = Page | Button
+Point = tuple[float, float]
 
 _SECTIONS_WIDTH, _PAGE_WIDTH = 236.0, 500.0
 _TOP, _SECTION_HEIGHT, _ROW_HEIGHT, _FOOT = 112.0, 46.0, 36.0, 132.0
+_CLICKS: dict[str, Move] = {"wheel_up": "up", "wheel_down": "down", "mouse3": "back"}
 _HINTS = ((("↑", "↓"), "Choose"), (("←", "→"), "Change"), (("Enter",), "Select"), (("Esc",), "Back"))
 
 
@@ -51,7 +53,12 @@ class Menu:
         self._pages: list[_Open] = []
         self._inside = False  # the focus is on the page, and not on the sections
         self._dragged: int | None = None
+        self._pointer: Point | None = None
         self._show(0)
+
+    @property
+    def section(self) -> str:
+        return _title(self._sections[self._section])
 
     @property
     def covered(self) -> float:
@@ -82,28 +89,17 @@ class Menu:
         elif move != "right":
             self._back()
 
-    def point(self, x: float, y: float) -> None:
-        """The mouse has moved."""
-        if self._dragged is not None:
-            self._click_row(self._dragged, x)
-        elif (number := self._row_at(x, y)) is not None:
-            self._inside, self._pages[-1].focus = True, number
-
-    def press(self, x: float, y: float) -> None:
-        for number in range(len(self._sections)):
-            if self._section_rect(number).holds(x, y):
-                self._show(number)
-                self._move_in_sections("accept")
-                return
-        if (row := self._row_at(x, y)) is not None:
-            self.point(x, y)
-            self._dragged = row if isinstance(self._pages[-1].row, Slider) else None
-            self._click_row(row, x)
-        elif self._pages and (click := self._pages[-1].page.click_aside):
-            click(self._aside_rect(), x, y)
-
-    def release(self) -> None:
-        self._dragged = None
+    def take_mouse(self, pointer: Point | None, clicks: Sequence[str]) -> None:
+        """Each frame. A pointer that lies still leaves the focus to the keys."""
+        if pointer and self._pointer and pointer != self._pointer:
+            self._point(*pointer)
+        self._pointer = pointer
+        for click in clicks:
+            self._dragged = None
+            if click in _CLICKS:
+                self.move(_CLICKS[click])
+            elif click == "mouse1" and pointer:
+                self._press(*pointer)
 
     def close(self) -> None:
         while self._pages:
@@ -195,6 +191,25 @@ class Menu:
         self._dragged = None
         if closed := self._pages.pop().page.closed:
             closed()
+
+    def _point(self, x: float, y: float) -> None:
+        if self._dragged is not None:
+            self._click_row(self._dragged, x)
+        elif (number := self._row_at(x, y)) is not None:
+            self._inside, self._pages[-1].focus = True, number
+
+    def _press(self, x: float, y: float) -> None:
+        for number in range(len(self._sections)):
+            if self._section_rect(number).holds(x, y):
+                self._show(number)
+                self._move_in_sections("accept")
+                return
+        if (row := self._row_at(x, y)) is not None:
+            self._point(x, y)
+            self._dragged = row if isinstance(self._pages[-1].row, Slider) else None
+            self._click_row(row, x)
+        elif self._pages and (click := self._pages[-1].page.click_aside):
+            click(self._aside_rect(), x, y)
 
     def _click_row(self, number: int, x: float) -> None:
         self._after(self._pages[-1].rows[number].click(self._row_rect(number), x))

@@ -1,0 +1,65 @@
+"""Where and in what a drive begins."""
+
+from typing import NamedTuple
+
+from bristle.app.garage import Garage, choices_of, lasting
+from bristle.app.launch import Launch
+from bristle.definitions import events, settings
+from bristle.definitions.base import InputError
+from bristle.definitions.track import Place
+from bristle.formats.settings import SettingsFile
+from bristle.formats.source import unknown_name
+from bristle.recording.reader import refuse_to_replace_others
+from bristle.sim.simulation import Simulation
+
+
+class Start(NamedTuple):
+    sim: Simulation
+    garage: Garage
+    track_source: str
+    place: Place
+    problems: list[str]  # what was remembered and can no longer be had
+
+
+def prepare(launch: Launch, settings_file: SettingsFile) -> Start:
+    """What the command line names must load. What is only remembered gives way to the default."""
+    if launch.record:
+        refuse_to_replace_others(launch.record)
+    problems: list[str] = []
+    garage, last = Garage(settings_file, launch, problems), settings_file.value.drive
+    rain_mm_h = last.rain_mm_h if launch.rain_mm_h is None else launch.rain_mm_h
+    source = lasting("track", launch.track) if launch.track else last.track
+    try:
+        sim = simulation_of(garage, source, rain_mm_h)
+    except InputError as error:
+        if launch.track:
+            raise
+        source = settings.Drive().track
+        sim = simulation_of(garage, source, rain_mm_h)
+        problems.append(f"{error}\nYou are in the {source} instead.")
+    track = sim.setup.track
+    places = {place.name.casefold(): place for place in track.places}
+    if launch.place and launch.place.casefold() not in places:
+        raise unknown_name("place", launch.place, list(places))
+    place = places.get((launch.place or ("" if launch.track else last.place)).casefold(), track.start)
+    if place != track.start:
+        sim.apply(arrival_at(place))
+    return Start(sim, garage, source, place, problems)
+
+
+def taken_over(sim: Simulation, garage: Garage, last_source: str, problems: list[str]) -> Start:
+    """A replay's car and track are its own. The garage has its say again when something in it is changed."""
+    track = sim.setup.track
+    alike = (
+        s for s, name in choices_of("track", last_source).items() if name.casefold() == track.name.casefold()
+    )
+    return Start(sim, garage, next(alike, last_source), track.start, problems)
+
+
+def simulation_of(garage: Garage, track: str, rain_mm_h: float) -> Simulation:
+    fitted = garage.fitted
+    return Simulation(fitted.car, track, fitted.tyres, rain_mm_h=rain_mm_h, assists=fitted.assists, warm=True)
+
+
+def arrival_at(place: Place) -> events.Place:
+    return events.Place(place.x, place.y, place.heading, z=place.z)
