@@ -58,7 +58,9 @@ class Index:
         counts = np.bincount(cells, minlength=self.columns * self.rows)
         if counts.max() > MAX_IN_CELL[what]:
             (x,), (y,) = self.centres(np.array([counts.argmax()]))
-            raise InputError(f"more than the limit of {MAX_IN_CELL[what]} {what} crowd round ({x:.0f}, {y:.0f})")
+            raise InputError(
+                f"more than the limit of {MAX_IN_CELL[what]} {what} crowd round ({x:.0f}, {y:.0f})"
+            )
         return np.append(0, np.cumsum(counts)), entries[np.argsort(cells, kind="stable")]
 
 
@@ -66,14 +68,18 @@ def list_patches(index: Index, patches: Sequence[Patch]) -> Listed:
     centres = np.array([(patch.x, patch.y) for patch in patches], float).reshape(-1, 2)
     cells, which = index.pairs(centres, np.array([patch_reach(patch, 0) for patch in patches]).reshape(-1, 2))
     groups = np.split(cells, np.flatnonzero(np.diff(which)) + 1)
-    gaps = [outside_patch(patch, *index.centres(group)) for patch, group in zip(patches, groups, strict=False)]
+    gaps = [
+        outside_patch(patch, *index.centres(group)) for patch, group in zip(patches, groups, strict=False)
+    ]
     near = np.concatenate([[], *gaps]) < lib.BR_REACH + 0.71 * index.cell
     return index.listed("patches", cells[near], which[near].astype(np.int32))
 
 
 def list_solids(index: Index, solids: Rows) -> Listed:
     half = solids["half_size"].astype(float)
-    halves = sum(abs(solids[axis][:, :2]) * half[:, i, None] for i, axis in enumerate(("forward", "left", "up")))
+    halves = sum(
+        abs(solids[axis][:, :2]) * half[:, i, None] for i, axis in enumerate(("forward", "left", "up"))
+    )
     cells, which = index.pairs(solids["centre"][:, :2].astype(float), np.asarray(halves))
     return index.listed("obstacles", cells, which.astype(np.int32))
 

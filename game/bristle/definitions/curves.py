@@ -53,7 +53,7 @@ def interpolate(at: Floats, knots: Floats, values: Floats) -> Floats:
 
 
 def blurred(values: Floats, reach: int, closed: bool) -> Floats:
-    """Two running means of `reach` samples each way. An open line keeps its ends; a closed one repeats none."""
+    """Two running means of `reach` samples each way. An open line keeps its ends."""
     reach = min(reach, len(values) - 1)
     for _ in range(2 if reach else 0):
         if closed:

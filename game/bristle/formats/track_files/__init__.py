@@ -1,1 +1,1 @@
-"""Reads track files: works out the hills, roads and forests that a plan describes, or a circuit from a table."""
+"""Works out the hills, roads and forests that a track file describes, or a circuit from a table."""

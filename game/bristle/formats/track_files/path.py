@@ -7,7 +7,18 @@ import numpy as np
 
 from bristle.core.functions import cos, sin
 from bristle.definitions.base import InputError
-from bristle.definitions.curves import UP, Floats, Ints, blurred, distances, dots, interpolate, lengths, smoothstep, units
+from bristle.definitions.curves import (
+    UP,
+    Floats,
+    Ints,
+    blurred,
+    distances,
+    dots,
+    interpolate,
+    lengths,
+    smoothstep,
+    units,
+)
 from bristle.formats.track_files.line import Line, leftward_of, turn_between
 from bristle.formats.track_files.plan import RoadPlan
 
@@ -38,12 +49,16 @@ def trace(road: RoadPlan) -> Path:
     if not road.closed:
         turns[[0, -1]], legs[-1] = 0, 1e9
     if abs(turns).max() > 3:
-        raise InputError(f"doubles back at {_named(corners[abs(turns).argmax()])}: a hairpin takes two waypoints")
+        raise InputError(
+            f"doubles back at {_named(corners[abs(turns).argmax()])}: a hairpin takes two waypoints"
+        )
 
     slant = abs(sin(turns / 2) / cos(turns / 2))
     setbacks = _setbacks(road, corners, legs, slant)
     pieces, middles = [], []
-    for corner, direction, turn, setback, tangent in zip(corners, before, turns, setbacks, slant, strict=True):
+    for corner, direction, turn, setback, tangent in zip(
+        corners, before, turns, setbacks, slant, strict=True
+    ):
         if setback == 0:
             pieces.append(corner[None])
         else:
@@ -84,14 +99,17 @@ def _named(point: Floats) -> str:
 
 
 def with_loops(road: RoadPlan, line: Line, marks: Ints) -> tuple[Line, Ints]:
-    """Puts a loop in place of each leg that asks for one. It is as large as fits, and drifts to the leg's end."""
+    """Puts a loop in place of each leg that asks for one: as large as fits, drifting to the leg's end."""
     columns = np.column_stack([line.position, line.left, line.right, line.bank, line.up])
     for index in reversed([index for index, waypoint in enumerate(road.path) if waypoint.loop]):
         place = _named(np.array(road.path[index].at))
         if not 0 < index < len(road.path) - 2 + road.closed or road.path[index - 1].loop:
             raise InputError(f"needs a straight before and after the loop at {place}")
         # The easement has bent the road on each side of the leg, so the loop replaces that too.
-        first, last = max(marks[index] - 2 * EASEMENT, 0), min(marks[index + 1] + 2 * EASEMENT, len(columns) - 1)
+        first, last = (
+            max(marks[index] - 2 * EASEMENT, 0),
+            min(marks[index + 1] + 2 * EASEMENT, len(columns) - 1),
+        )
         forward = np.append(units(np.subtract(road.path[index].at, road.path[index - 1].at)), 0)
         advance = dots(np.subtract(road.path[index + 1].at, road.path[index].at), forward[:2])
         if not 15 <= advance <= 200:
