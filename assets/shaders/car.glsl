@@ -4,6 +4,7 @@ uniform sampler2D paint, lamps;
 
 #define AXES mat3(car[1].xyz, car[2].xyz, car[3].xyz)
 #define LAMPS car[4] // braking, reversing, driving with lights on; then how dirty the car is
+#define LINING vec3(0.36, 0.34, 0.32)
 #define DIRT_COLOUR vec3(car[1].w, car[2].w, car[3].w)
 
 varying vec3 point, facing;
@@ -14,8 +15,8 @@ varying vec3 diffuse, gleam;
 #endif
 
 // What a glossy surface mirrors: the sky, a dark line of trees, the ground and the sun.
-vec3 surroundings(vec3 normal, float sun) {
-    vec3 ray = normalize(point - EYE), bounced = reflect(ray, normal);
+vec3 surroundings(vec3 at, vec3 normal, float sun) {
+    vec3 ray = normalize(at - EYE), bounced = reflect(ray, normal);
     vec3 seen = mix(SKY_LIGHT.rgb * 0.16, sky_colour(bounced), smoothstep(0.02, 0.12, bounced.z));
     float glint = pow(saturate(dot(bounced, SUN.xyz)), QUALITY == 0 ? 16.0 : 160.0);
     return seen * fresnel(abs(dot(ray, normal)), 0.055) * 0.8 + SUN_LIGHT.rgb * glint * sun * (QUALITY == 0 ? 0.15 : 0.9);
@@ -65,50 +66,61 @@ void main() {
     facing = AXES * n;
     livery = vec3(detail.xy, v.z + car[5].w);
     gl_Position = project(point);
-#if QUALITY == 0 && !defined(SHADOW_PASS)
-    float sun = textureLod(shadow_map, on_map(SHADOW_MAP, point), 0.0);
-    sun = max(sun, beyond_map(on_map(SHADOW_MAP, point)));
-    diffuse = (ambient(facing) + sunlight(facing) * sun) * mix(0.55, 1.0, saturate(livery.z * 1.6));
-    gleam = surroundings(facing, sun);
+#if QUALITY == 0
+    vec3 at = on_map(SHADOW_MAP, point);
+    float sun = max(textureLod(shadow_map, at, 0.0), beyond_map(at));
+    diffuse = display((ambient(facing) * mix(0.5, 1.15, saturate(livery.z * 1.3)) + sunlight(facing) * sun) * 0.5) * 1.36;
+    gleam = display(surroundings(point, facing, sun));
 #endif
 }
 #else
+vec4 dirtied(vec4 surface, float ragged) {
+    float splashed = saturate((LAMPS.a * 1.25 - livery.z + ragged) * 1.6) * min(0.8, LAMPS.a * 4.0);
+    return mix(surface, vec4(DIRT_COLOUR, 0.5), splashed);
+}
+
+vec3 lamplight() {
+    vec3 lamp = texture(lamps, livery.xy).rgb;
+    return lamp.r * vec3(1.0, 0.03, 0.012) * (0.12 + 0.6 * LAMPS.z + 5.0 * LAMPS.x) + lamp.g * 3.0 * LAMPS.y +
+           lamp.b * vec3(1.0, 0.9, 0.65) * (0.35 + 3.0 * LAMPS.z);
+}
+
 void main() {
-    clip_to_mirror(point);
-    vec4 painted = texture(paint, livery.xy);
-    vec4 surface = livery.y > 0.0 ? painted : tint;
+    vec4 painted = texture(paint, livery.xy), surface = livery.y > 0.0 ? painted : tint;
+    bool glass = surface.a < 0.25;
 #if defined(GHOST)
     float rim = 1.0 - abs(dot(normalize(facing), normalize(point - EYE)));
     float opacity = (0.22 + 0.5 * rim * rim) * smoothstep(1.5, 5.0, distance(point, EYE));
     result = vec4(mix(vec3(0.55, 0.85, 1.0), surface.rgb, 0.25), 1.0) * opacity;
 #elif defined(SHADOW_PASS)
-    if (surface.a < 0.25) discard;
+    if (glass) discard;
+#elif QUALITY == 0
+    surface = dirtied(surface, 0.0);
+    vec3 shown = surface.rgb * diffuse;
+    shown += gleam * (1.0 - shown) * (glass ? 1.0 : saturate(surface.a * 1.4 - 0.7));
+    result = vec4(shown + sqrt(lamplight()) * 0.7, 1.0);
+#ifdef OPEN
+    if (glass) discard;
+    if (!gl_FrontFacing) result.rgb = LINING * 0.75;
+#endif
 #else
-#if QUALITY > 0
     vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
     float sun = world_shadow(point, normal) * car_shadow(point, normal);
-    vec3 diffuse = ambient(normal) * mix(0.45, 1.15, saturate(livery.z * 1.3)) + sunlight(normal) * sun;
-    vec3 gleam = surroundings(normal, sun);
-#endif
+    vec3 diffuse = ambient(normal) * mix(0.55, 1.2, saturate(livery.z * 1.3)) + sunlight(normal) * sun;
+    vec3 gleam = surroundings(point, normal, sun);
 #ifdef GLASS
-    if (surface.a >= 0.25) discard;
-    result = vec4(display(gleam * 1.7 + vec3(0.004, 0.008, 0.012)) * 0.85, 0.62 + gleam.g);
+    if (surface.a > 0.4) discard;
+    result = vec4(display(gleam * 1.7 + vec3(0.004, 0.008, 0.012)) * 0.85, 0.6 + gleam.g);
 #else
-#ifndef MIRROR_PASS
-    if (surface.a < 0.25) discard;
-#endif
-    float splashed = LAMPS.a * 1.25 - livery.z;
-#if QUALITY > 0
+    float coverage = saturate((surface.a - 0.25) / (fwidth(surface.a) + 0.01) + 0.5);
     vec3 local = (point - car[0].xyz) * AXES;
-    splashed += (texture(grain, vec2(local.x * 0.25 + local.y * 0.6, local.z * 0.7)).r - 0.5) * 0.7;
+    surface = dirtied(surface, (texture(grain, vec2(local.x * 0.25 + local.y * 0.6, local.z * 0.7)).r - 0.5) * 0.7);
+    vec3 light = surface.rgb * surface.rgb * diffuse + gleam * saturate(surface.a * 2.0 - 1.0) + lamplight();
+    if (!gl_FrontFacing) light = LINING * LINING * (SKY_LIGHT.g * 0.5 + diffuse * 0.6);
+    result = vec4(display(light), coverage);
+#ifdef OPEN
+    if (coverage == 0.0) discard;
 #endif
-    surface = mix(surface, vec4(DIRT_COLOUR, 0.5), saturate(splashed * 1.6) * min(0.8, LAMPS.a * 4.0));
-    vec3 light = surface.rgb * surface.rgb * diffuse + gleam * saturate(surface.a * 2.0 - 1.0);
-    vec3 lamp = texture(lamps, livery.xy).rgb;
-    light += lamp.r * vec3(1.0, 0.035, 0.015) * (0.1 + 0.5 * LAMPS.z + 5.0 * LAMPS.x);
-    light += lamp.g * 3.0 * LAMPS.y + lamp.b * vec3(1.0, 0.9, 0.65) * (0.35 + 3.0 * LAMPS.z);
-    if (!gl_FrontFacing) light = vec3(0.085, 0.08, 0.075) * (SKY_LIGHT.g + diffuse * 0.4);
-    result = vec4(display(light), 1.0);
 #endif
 #endif
 }

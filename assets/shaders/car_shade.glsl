@@ -15,6 +15,7 @@ void main() {
     vec3 forward = normalize(car[1].xyz - FLOOR.xyz * dot(car[1].xyz, FLOOR.xyz)), left = cross(FLOOR.xyz, forward);
     vec2 fall = QUALITY > 0 ? vec2(0.0) : vec2(dot(SUN.xyz, forward), dot(SUN.xyz, left)) * -1.7 * (1.0 - OVERCAST);
     place = vertex.xy * (FOOTPRINT.yz + 0.45 + abs(fall) * 0.5) + fall * 0.5;
+    place.x -= step(vertex.x, 0.0) * 2.2 * WETNESS;
     cast_by = vec3(fall, 1.0 - smoothstep(0.2, 2.5, height - FOOTPRINT.w));
     gl_Position = project_nearer(middle - FLOOR.xyz * height + forward * place.x + left * place.y, 0.22);
 }
@@ -25,12 +26,16 @@ float outside(vec2 at, vec2 half_size) {
 }
 
 void main() {
-    float shade = 0.68 * (1.0 - smoothstep(-0.45, 0.35, outside(place, FOOTPRINT.yz)));
+    float shade = (0.68 - 0.25 * WETNESS) * (1.0 - smoothstep(-0.45, 0.35, outside(place, FOOTPRINT.yz)));
 #if QUALITY == 0
     float body = outside(place - cast_by.xy * 0.35, FOOTPRINT.yz + abs(cast_by.xy) * 0.25);
     float roof = outside(place - cast_by.xy * 0.8, FOOTPRINT.yz * vec2(0.5, 0.8) + abs(cast_by.xy) * 0.2);
     shade = max(shade, 0.36 * saturate(0.3 - 6.0 * min(body, roof)));
 #endif
-    result = vec4(0.0, 0.004, 0.02, 1.0) * shade * cast_by.z;
+    // Tail lamps streak a wet road.
+    vec2 lamp = vec2((place.x + FOOTPRINT.y + 0.9) / 1.7, (abs(place.y) - FOOTPRINT.z * 0.58) / 0.3);
+    float glow = saturate(1.0 - dot(lamp, lamp));
+    glow *= glow * WETNESS * (0.07 * car[4].z + 0.25 * car[4].x);
+    result = (vec4(0.0, 0.004, 0.02, 1.0) * shade + vec4(1.0, 0.1, 0.05, 0.3) * glow) * cast_by.z;
 }
 #endif

@@ -36,7 +36,7 @@ vec4 random4(float seed) {
 
 vec3 haze_colour(vec3 ray) {
     float sunward = dot(ray, SUN.xyz) * 0.5 + 0.5;
-    return mix(HAZE.rgb, HAZE_SUNWARD.rgb, sunward * sunward * sunward);
+    return mix(HAZE.rgb, HAZE_SUNWARD.rgb, sunward * sunward * sunward * sunward);
 }
 
 vec3 sky_colour(vec3 ray) {
@@ -78,7 +78,7 @@ float beyond_map(vec3 at) {
     return smoothstep(0.42, 0.5, max(max(edge.x, edge.y), edge.z));
 }
 
-// A map of the land's colours. The fourth number is the texture: 0 ice, 0.2 paved, 0.6 bare, 1 grassy.
+// A map of the land's colours. The fourth number is the texture: 0 ice, 0.2 paved, 0.48 mud, 0.6 bare, 1 grassy.
 uniform sampler2D cover;
 uniform vec4 cover_place; // its corner, 1 / its size, and its pixels to a metre
 

@@ -3,7 +3,9 @@
 
 #if SIMPLE
 varying vec3 lit, shaded, on_shadow_map;
-varying vec3 speckle; // where on the noise, and how strong
+#ifdef PLANE
+varying vec2 on_plane;
+#endif
 #else
 varying vec3 point, facing;
 varying vec4 tint;
@@ -27,6 +29,7 @@ float puddle(float texture_kind, float water_mm) {
 
 float shine(float texture_kind, float water_mm) {
     float film = WETNESS * 0.6 * (1.0 - smoothstep(0.2, 0.75, texture_kind)) * step(water_mm, 50.0);
+    film += 0.3 * saturate(1.0 - abs(texture_kind - 0.48) * 9.0); // mud
     return max(max(film, puddle(texture_kind, water_mm)), 0.7 - 4.0 * texture_kind);
 }
 
@@ -55,7 +58,7 @@ void main() {
     float rut = 0.0, coarseness = 1.0;
 #if defined(LAND)
     vec2 cells = abs(vertex.xy - EYE.xy) / shape.w;
-    float outer = smoothstep(LAND_CELLS * 0.25 + 1.0, LAND_CELLS * 0.5 - 4.0, max(cells.x, cells.y));
+    float outer = smoothstep(LAND_CELLS * 0.25 + LAND_STEP * 0.5, LAND_CELLS * 0.5 - LAND_STEP, max(cells.x, cells.y));
     place.z = mix(place.z, shape.x, outer);
     up.xy = mix(up.xy, shape.yz, outer);
     up.z = sqrt(1.0 - min(dot(up.xy, up.xy), 0.99));
@@ -79,6 +82,8 @@ void main() {
     mapped.rgb = meadow(mapped, textureLod(grain, place.xy / 250.0, 0.0).r);
     vec4 surface = mix(mapped, colour, own);
     surface.rgb = mix(surface.rgb, vec3(0.5, 0.46, 0.42), smoothstep(0.8, 0.7, up.z) * (1.0 - own));
+    float mottle = texelFetch(grain, ivec2(floor(place.xy + 0.5)) & 255, 0).a - 0.5;
+    surface.rgb *= 1.0 + mottle * (0.2 + 0.2 * surface.a) * saturate(1.3 - distance(place, EYE) / 35.0);
     vec3 albedo = dampened(surface, water_mm) * (1.0 - 0.5 * smoothstep(0.0, 0.06, rut));
     vec3 ray = normalize(place - EYE);
     float mirrors = shine(surface.a, water_mm) * fresnel(-dot(ray, up), 0.05) * 0.7;
@@ -87,7 +92,9 @@ void main() {
     lit = display(base + albedo * sunlight(up), veil);
     on_shadow_map = on_map(SHADOW_MAP, place + up * 0.4);
     shaded = mix(display(base, veil), lit, beyond_map(on_shadow_map));
-    speckle = vec3(place.xy / 25.0, (0.08 + 0.14 * surface.a) * saturate(1.2 - distance(place, EYE) / 50.0));
+#ifdef PLANE
+    on_plane = place.xy;
+#endif
 #else
     point = place;
     facing = up;
@@ -97,37 +104,33 @@ void main() {
 }
 #else
 
-// How much of a pixel lies within `half_width` of zero.
-float band(float from_middle, float half_width) {
-    float pixel = fwidth(from_middle) + 1e-5, far = abs(from_middle);
-    return saturate((half_width - far) / pixel + 0.5) * saturate(2.0 * half_width / pixel + 0.15);
-}
+const vec3 WHITE = vec3(0.88, 0.87, 0.82);
 
-// Half of each period, blurring to grey in the distance.
-float stripes(float along, float period) {
-    float pixel = fwidth(along) / period;
-    return mix(saturate((abs(fract(along / period) - 0.5) - 0.25) / (pixel + 1e-5) + 0.5), 0.5, saturate(pixel * 2.0));
-}
-
-// Paint's colour, and how much of it there is.
-vec4 markings(vec2 at) {
-    const vec3 white = vec3(0.88, 0.87, 0.82);
+// Paint's colour, and how much of it there is. Lines fade rather than break up as they get thinner than a pixel.
 #if defined(ROAD)
-    float inside = lane.z - abs(lane.y);
-    float lines = max(band(inside - 0.3, 0.075) * step(0.5, lane.w), band(lane.y, 0.065) * stripes(lane.x, 9.0) * step(1.5, lane.w));
-    float kerb = step(lane.w, -0.5) * step(inside, 0.0);
-    return vec4(mix(white, vec3(0.8, 0.17, 0.12), kerb * stripes(lane.x, 3.2)), max(lines, kerb));
-#elif defined(PLANE)
-    vec2 fine = abs(fract(at / 10.0 + 0.5) - 0.5) * 10.0, wide = abs(fract(at / 100.0 + 0.5) - 0.5) * 100.0;
-    vec2 pixel = fwidth(at) + 1e-5;
-    vec2 ticks = saturate((0.06 - fine) / pixel + 0.5) * saturate(0.12 / pixel) * step(fine.yx, vec2(0.8));
-    vec2 lines = saturate((0.1 - wide) / pixel + 0.5) * saturate(0.2 / pixel);
-    float line = max(lines.x, lines.y);
-    return vec4(mix(white, vec3(0.92, 0.72, 0.2), step(0.01, line)), 0.85 * max(line, max(ticks.x, ticks.y)));
-#else
-    return vec4(0.0);
-#endif
+vec4 markings() {
+    vec2 pixels = 1.0 / (fwidth(lane.xy) + 1e-5); // to a metre
+    float middle = abs(lane.y), inside = lane.z - middle;
+    bool centre = lane.w > 1.5 && middle < inside && fract(lane.x / 9.0) < 0.45;
+    float line = saturate((0.075 - (centre ? middle : abs(inside - 0.3))) * pixels.y + 0.5) * saturate(0.15 * pixels.y + 0.15);
+    float red = saturate((abs(fract(lane.x / 3.2) - 0.5) - 0.25) * 3.2 * pixels.x + 0.5);
+    return lane.w < -0.5 && abs(inside + 0.5) < 0.5 ? vec4(mix(WHITE, vec3(0.8, 0.17, 0.12), red), 1.0) : vec4(WHITE, line * step(0.5, lane.w));
 }
+#elif defined(PLANE)
+#if !SIMPLE
+#define on_plane point.xy
+#endif
+vec4 markings() {
+    vec2 fine = abs(fract(on_plane / 10.0 + 0.5) - 0.5) * 10.0, wide = abs(fract(on_plane / 100.0) - 0.5) * 100.0;
+    vec2 pixels = 1.0 / (fwidth(on_plane) + 1e-5);
+    vec2 ticks = saturate((0.06 - fine) * pixels + 0.5) * saturate(0.12 * pixels) * step(fine.yx, vec2(0.8));
+    vec2 lines = saturate((0.1 - wide) * pixels + 0.5) * saturate(0.2 * pixels);
+    float line = max(lines.x, lines.y);
+    return vec4(line > 0.01 ? vec3(0.92, 0.72, 0.2) : WHITE, 0.85 * max(line, max(ticks.x, ticks.y)));
+}
+#else
+vec4 markings() { return vec4(0.0); }
+#endif
 
 #if defined(LID)
 void main() { result = vec4(0.0); }
@@ -137,9 +140,11 @@ void main() {
     result = vec4(mix(shaded, lit, 0.7), 1.0);
 #else
     float sun = textureLod(shadow_map, on_shadow_map, 0.0);
-    vec3 shown = mix(shaded, lit, sun) * (1.0 + (textureLod(grain, speckle.xy, 0.0).b - 0.5) * speckle.z);
-    vec4 paint = markings(speckle.xy * 25.0);
-    result = vec4(mix(shown, paint.rgb * mix(vec3(0.62, 0.68, 0.8), vec3(0.98, 0.96, 0.92) - 0.2 * OVERCAST, sun), paint.a), 1.0);
+    result = vec4(mix(shaded, lit, sun), 1.0);
+#if defined(ROAD) || defined(PLANE)
+    vec4 paint = markings();
+    result.rgb = mix(result.rgb, paint.rgb * (0.68 + sun * (0.32 - 0.22 * OVERCAST)), paint.a);
+#endif
 #endif
 }
 #else
@@ -162,30 +167,29 @@ void main() {
     vec4 surface = mix(mapped, tint, own);
     float rough = smoothstep(0.2, 0.6, surface.a);
     surface.rgb *= 1.0 + (broad.g - 0.5) * 0.12 + (middling.r - 0.5) * 0.1 + (middling.b - 0.5) * 0.1 * rough +
-                   (close.a - 0.5) * 0.2 + (close.b - 0.5) * 0.22 * rough;
+                   (close.a - 0.5) * 0.16 + (close.b - 0.5) * 0.2 * rough * (1.5 - surface.a);
 #ifdef ROAD
     // Traffic polishes two tracks in each lane, and streaks the road along its length.
     float streak = texture(grain, vec2(lane.x / 400.0, lane.y / 14.0)).b - 0.5;
     float tracks = smoothstep(0.2, 1.0, -cos(lane.y * 3.6)) * saturate(inside - 0.5);
     surface.rgb *= 1.0 + (streak * (0.12 + 0.16 * loose) - tracks * (0.05 + 0.05 * loose)) * own;
-    surface.rgb *= mix(1.0, 1.22, own * (1.0 - rough) * step(surface.g, 0.4));
 #elif defined(PLANE)
-    surface.rgb *= 1.0 + (0.2 + 0.05 * (stripes(at.x + 5.0, 20.0) + stripes(at.y + 5.0, 20.0) - 1.0)) * (1.0 - rough) * step(surface.g, 0.4);
+    surface.rgb *= 1.0 + 0.14 * (textureLod(grain, (floor(at / 10.0) + 0.5) / 256.0, 0.0).a - 0.5) * (1.0 - rough) * saturate(2.0 - distance(point, EYE) / 80.0);
 #endif
-    vec4 paint = markings(at);
+    vec4 paint = markings();
     surface.rgb = mix(surface.rgb, paint.rgb, paint.a * (0.8 + 0.3 * close.b));
 
     float water_mm = state.x * (0.72 + 0.56 * middling.r);
     float pool = puddle(surface.a, water_mm);
     vec3 albedo = dampened(surface, water_mm) * (1.0 - 0.5 * smoothstep(0.0, 0.06, state.z)) * (1.0 - 0.3 * pool);
-    vec3 bumpy = normalize(normal + vec3(close.gb - 0.5 + middling.bg - 0.5, 0.0) * 0.2 * rough * (1.0 - pool));
+    vec3 bumpy = normalize(normal + vec3(close.gb - 0.5 + middling.bg - 0.5, 0.0) * mix(0.42, 0.2, smoothstep(0.6, 1.0, surface.a)) * rough * (1.0 - pool));
     float sun = world_shadow(point, normal) * car_shadow(point, normal);
     vec3 light = albedo * (ambient(normal) + sunlight(bumpy) * sun);
 
     vec3 ray = normalize(point - EYE);
     float sheen = pow(saturate(dot(reflect(ray, normal), SUN.xyz)), 7.0) * (1.0 - 0.7 * rough);
     light += SUN_LIGHT.rgb * sheen * sun * 0.07 * (0.6 + 0.8 * close.a);
-    float mirrors = shine(surface.a, water_mm);
+    float mirrors = shine(surface.a, water_mm) * mix(1.0, 2.0 * smoothstep(0.35, 0.75, middling.b * 0.6 + close.g * 0.4), rough * (1.0 - pool));
     if (mirrors > 0.0) {
         vec2 wobble = mix((close.ba - 0.5) * 0.1, (close.rg - 0.5) * 0.012 + ripples(at * 2.5) * 0.2, pool);
         wobble *= saturate(9.0 / distance(point, EYE));

@@ -6,14 +6,14 @@ varying vec3 shown;
 varying vec4 facing; // the normal, and the height above the range's foot
 #endif
 
-vec3 mountain(vec3 normal, float height, float ragged) {
+vec3 mountain(vec3 at, vec3 normal, float height, float ragged) {
     float level = height + ragged * 260.0;
     vec3 forest = mix(vec3(0.045, 0.1, 0.06), vec3(0.17, 0.22, 0.07), smoothstep(0.0, 0.25, ragged));
-    vec3 albedo = mix(forest, vec3(0.25, 0.22, 0.22), smoothstep(330.0, 420.0, level + (0.85 - normal.z) * 700.0));
-    albedo = mix(albedo, vec3(0.9), smoothstep(730.0, 760.0, level + (normal.z - 0.8) * 800.0));
-    vec4 veil = haze(point);
-    veil.rgb = mix(veil.rgb, ZENITH.rgb, 0.28 * smoothstep(0.0, 500.0, height));
-    veil.a *= mix(1.0, 0.72 + 0.27 * OVERCAST, smoothstep(0.0, 900.0, height));
+    vec3 albedo = mix(forest, vec3(0.25, 0.22, 0.22), smoothstep(400.0, 520.0, level + (0.85 - normal.z) * 700.0));
+    albedo = mix(albedo, vec3(0.9), smoothstep(760.0, 790.0, level + (normal.z - 0.8) * 800.0));
+    vec4 veil = haze(at);
+    veil.rgb = mix(veil.rgb, sky_colour(normalize(at - EYE) + vec3(0.0, 0.0, 0.05)) * (1.0 - 0.15 * OVERCAST), smoothstep(-100.0, 400.0, height));
+    veil.a *= mix(1.0, 0.8 + 0.2 * OVERCAST, smoothstep(0.0, 900.0, height));
     return display(albedo * (ambient(normal) + sunlight(normal)), veil);
 }
 
@@ -28,7 +28,7 @@ void main() {
 #endif
     gl_Position = project(point);
 #if QUALITY == 0
-    shown = mountain(normal, colour.r, 0.0);
+    shown = mountain(point, normal, colour.r, 0.0);
 #else
     facing = vec4(normal, colour.r);
 #endif
@@ -44,6 +44,6 @@ void main() {
 #ifdef ENDLESS
     at -= EYE.xy;
 #endif
-    result = vec4(mountain(normal, facing.w, texture(grain, at / 1700.0).r - 0.5), 1.0);
+    result = vec4(mountain(point, normal, facing.w, texture(grain, at / 1700.0).r - 0.5), 1.0);
 }
 #endif

@@ -24,6 +24,7 @@ void main() {
 
     vec3 ray = point - EYE;
     float far = length(ray);
+    if (solid) radius = min(radius, far * 0.0042);
     vec3 right = normalize(cross(ray, vec3(0.001, 0.0, 1.0))), up = cross(right, ray / far);
     // Cloud thins out before it can fill the screen.
     float opacity = solid ? saturate(4.0 - 4.0 * life) : ink.a * (1.0 - life) * (1.0 - life) * smoothstep(1.0, 3.5, (far - 0.8) / radius);

@@ -6,7 +6,7 @@ varying vec4 cloud;
 #endif
 
 vec2 on_cloud_layer(vec3 towards) {
-    return towards.xy / (max(towards.z, 0.0) + 0.16) * vec2(0.075, 0.13) + TIME / 1800.0 + vec2(0.2, 0.55);
+    return towards.xy / (max(towards.z, 0.0) + 0.16) * vec2(0.11, 0.19) + TIME / 1800.0 + vec2(0.2, 0.55);
 }
 
 vec3 clear_sky(vec3 towards) {
@@ -26,7 +26,7 @@ void main() {
     gl_Position = mat4(lens[0], lens[1], lens[2], lens[3]) * vec4(vertex, 0.0);
     gl_Position.z = gl_Position.w * 0.999999;
 #if QUALITY == 0
-    ray = vec3(on_cloud_layer(vertex), 0.56 - 0.25 * OVERCAST);
+    ray = vec3(on_cloud_layer(vertex), 0.52 - 0.22 * OVERCAST);
     clear = display(clear_sky(vertex));
     cloud = vec4(display(cloud_colour(vertex, 0.75 - 0.45 * OVERCAST)), 0.9 * smoothstep(0.02, 0.2, vertex.z));
 #else
@@ -44,7 +44,7 @@ void main() {
     vec2 at = on_cloud_layer(towards);
     float thick = texture(grain, at).r, fringe = texture(grain, at * 3.7).r - 0.5;
     float lit = saturate(0.7 - 0.35 * OVERCAST + (thick - texture(grain, at + SUN.xy * 0.014).r) * (4.0 - 2.5 * OVERCAST));
-    float cover = smoothstep(0.0, 0.13 + 0.3 * OVERCAST, thick + 0.16 * fringe - 0.57 + 0.42 * OVERCAST);
+    float cover = smoothstep(0.0, 0.13 + 0.3 * OVERCAST, thick + 0.16 * fringe - 0.53 + 0.38 * OVERCAST);
     float disc = smoothstep(0.9993, 0.9997, dot(towards, SUN.xyz)) * (1.0 - OVERCAST);
     vec3 light = clear_sky(towards) + SUN_LIGHT.rgb * disc * 4.0;
     light = mix(light, cloud_colour(towards, lit), cover * 0.92 * smoothstep(0.02, 0.2, towards.z));

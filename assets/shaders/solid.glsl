@@ -13,15 +13,15 @@ varying vec2 on_letters;
 #endif
 
 #ifndef SHADOW_PASS
-vec3 shade(vec3 colour, vec3 normal, float sun) {
+vec3 shade(vec3 at, vec3 colour, vec3 normal, float sun) {
 #ifdef LEAFY
     // Light wraps round foliage, and glows through it against the sun.
-    float through = pow(saturate(dot(normalize(point - EYE), SUN.xyz)), 4.0);
+    float through = pow(saturate(dot(normalize(at - EYE), SUN.xyz)), 4.0);
     vec3 direct = SUN_LIGHT.rgb * (saturate(dot(normal, SUN.xyz) * 0.75 + 0.25) + 0.3 * through) * (0.12 + 0.88 * sun);
 #else
     vec3 direct = sunlight(normal) * sun;
 #endif
-    return display(colour * colour * (1.0 - 0.2 * WETNESS) * (ambient(normal) + direct), haze(point));
+    return display(colour * colour * (1.0 - 0.2 * WETNESS) * (ambient(normal) + direct), haze(at));
 }
 #endif
 
@@ -58,7 +58,7 @@ void main() {
 #endif
 #if defined(SHADOW_PASS)
 #elif SIMPLE
-    shown = shade(paint, up, 0.8);
+    shown = shade(point, paint, up, 0.8);
 #else
     facing = up;
     albedo = paint;
@@ -88,7 +88,7 @@ void main() {
 #ifdef LETTERED
     colour = mix(colour, vec3(albedo.g > 0.6 ? 0.1 : 1.25), ink);
 #endif
-    result = vec4(shade(colour, normal, sun), 1.0);
+    result = vec4(shade(point, colour, normal, sun), 1.0);
 #endif
 }
 #endif

@@ -24,6 +24,7 @@ class Mounts:
     bonnet: Array
     length: float
     roof: float
+    height: float  # of the roof above the ground
 
 
 class Shot(NamedTuple):
@@ -134,10 +135,14 @@ class Cameras:
         # It rides out bumps by giving way to sudden changes in the rate of climb.
         climb = pose.velocity[2:]
         jolt = max(-0.3, min(0.3, 0.1 * float((self._bounce.follow(climb, dt) - climb)[0])))
-        target = pose.position + above * (self.mounts.roof * 0.95) + _UP * jolt
-        eye = target - way * (2.9 + 0.85 * self.mounts.length) + above * (0.62 + 0.4 * self.mounts.roof)
+        target = pose.position + above * (self.mounts.roof * 0.95) + _UP * (jolt * max(0.0, sky[2]) ** 8)
+        eye = (
+            target
+            - way * (0.9 + 0.85 * self.mounts.length + 1.7 * self.mounts.height)
+            + above * (0.62 + 0.4 * self.mounts.roof)
+        )
         eye[2] += self._clearance(target, eye, dt) if sky[2] > 0.6 else 0
-        return Shot(eye, _facing(target + way * 4.5 - eye, sky), math.radians(47 + 9 * rush))
+        return Shot(eye, _facing(target + way * 3.5 - eye, sky), math.radians(48 + 9 * rush))
 
     def _clearance(self, target: Array, eye: Array, dt: float) -> float:
         """How far the eye must rise to be above the ground. It starts to rise early, and sinks gently."""

@@ -13,6 +13,7 @@ class Quality:
     shadow_reach: float  # m
     mirrors: bool  # wet ground reflects the scene, and not just the sky
     land_cells: int  # across each level of detail
+    land_step: int  # cells that a level moves by
     detail_reach: float  # m to which props and roads have their full shape
     sight: float  # m to which trees are drawn
     particles: int
@@ -20,9 +21,9 @@ class Quality:
 
 
 QUALITIES = {
-    "low": Quality(0, 0, 1024, 110, False, 32, 55, 520, 200, 500),
-    "medium": Quality(1, 4, 2048, 160, False, 48, 110, 1100, 700, 1500),
-    "high": Quality(2, 4, 4096, 260, True, 64, 170, 2200, 1400, 3000),
+    "low": Quality(0, 0, 1024, 110, False, 32, 4, 55, 520, 200, 500),
+    "medium": Quality(1, 4, 2048, 160, False, 48, 4, 110, 1100, 700, 1500),
+    "high": Quality(2, 4, 4096, 260, True, 60, 6, 170, 2200, 1400, 3000),
 }
 
 
@@ -37,6 +38,7 @@ class View:
     camera: str = "chase"
     look: float = 0.0  # rad to the left
     shift: float = 0.0  # slides the picture to the right, by this share of its width
+    lift: float = 0.0  # and upwards, by this share of its height
     fov_deg: float = 55.0  # the cockpit's, from top to bottom
     seat: tuple[float, float] = (0.0, 0.0)  # m forward and up
     steering_wheel: bool = True

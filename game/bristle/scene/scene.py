@@ -36,7 +36,7 @@ class Scene:
         self._window, self._world, self._surfaces, self._ruts = window, world, setup.surfaces, ruts
         self._graphics = graphics
         self._origin = np.zeros(3)
-        self._shift = 0.0
+        self._slide = (0.0, 0.0)
         self._last: Pose | None = None
         self._ghost_car: tuple[Car, TyreSet] | None = None
         self._build(setup.car, setup.tyres)
@@ -84,7 +84,11 @@ class Scene:
         stage.frame[Row.CLOCK, 0] = pose.time
         if previous and 0 < drive_dt < math.inf:
             stage.frame[Row.CLOCK, 1:] = (shot.eye - previous.eye) / drive_dt
-        self._shift += (view.shift - self._shift) * (1 - math.exp(-dt / 0.09))
+        left = math.exp(-dt / 0.09)
+        self._slide = (
+            view.shift + (self._slide[0] - view.shift) * left,
+            view.lift + (self._slide[1] - view.lift) * left,
+        )
         self._aim(shot, pose)
         self._effects.update(
             pose, self._car.look.tyres, self._origin, 0.0 if drive_dt == math.inf else drive_dt
@@ -106,9 +110,9 @@ class Scene:
         self._ghosts: list[DrawnCar] = []
 
     def _mounts(self) -> Mounts:
-        model = self._car.look.model
+        model, layout = self._car.look.model, self._car.look.model.layout
         return Mounts(
-            model.eye, model.bonnet, model.layout.length, model.layout.height - model.layout.mass_centre[2]
+            model.eye, model.bonnet, layout.length, layout.height - layout.mass_centre[2], layout.height
         )
 
     def _pose(self, sample: Sample) -> Pose:
@@ -139,7 +143,7 @@ class Scene:
     def _aim(self, shot: Shot, pose: Pose) -> None:
         stage, (wide, tall) = self._stage, self._stage.size
         matrix = projection(shot.eye, shot.axes, shot.fov, wide / tall, shot.near)
-        matrix[0] += 2 * self._shift * matrix[3]
+        matrix[:2] += np.multiply.outer(self._slide, 2 * matrix[3])
         stage.aim(Pass.MAIN, matrix, shot.eye)
         stage.frame[Row.SCREEN, :3] = 1 / wide, 1 / tall, 2 * math.tan(shot.fov / 2) / tall
         floor = stage.frame[Row.FLOOR] = self._floor(pose)
@@ -151,7 +155,7 @@ class Scene:
         if stage.quality.level:
             self._light.cast_car(pose.position, 0.62 * self._car.look.model.layout.length + 0.6)
         self._landscape.follow(
-            Sight.of(shot.eye, shot.axes, shot.fov, wide / tall * (1 + 2 * abs(self._shift)))
+            Sight.of(shot.eye, shot.axes, shot.fov, wide / tall * (1 + 2 * abs(self._slide[0])))
         )
 
     def _floor(self, pose: Pose) -> Array:

@@ -19,8 +19,8 @@ def add_sky(stage: Stage) -> None:
 
 def add_mountains(stage: Stage, world: World, centre: tuple[float, float], radius: float) -> None:
     """A ring round the land. On an endless plane it travels with the eye, and so is never reached."""
-    spokes, rings = ((100, 10), (260, 30), (400, 48))[stage.quality.level]
-    depth = np.linspace(0, 1, rings)[:, None] ** 1.4
+    spokes, rings = ((110, 10), (260, 30), (400, 48))[stage.quality.level]
+    depth = np.linspace(0, 1, rings)[:, None] ** 1.2
     angle = np.linspace(0, 2 * np.pi, spokes + 1) + np.arange(rings)[:, None] * np.pi / spokes
     x, y = (radius + _RANGE_DEPTH * depth) * np.array([np.cos(angle), np.sin(angle)])
     height = _heights(x, y, depth, 5 if stage.quality.level else 3)
@@ -28,7 +28,7 @@ def add_mountains(stage: Stage, world: World, centre: tuple[float, float], radiu
     mesh = sheet(xyz(x, y, height + world.land(x, y)["z"]), xyz(height, 0, 0, 0))
     shader = "mountains" if world.bounds else "mountains ENDLESS"
     stage.add(
-        Shape.of(mesh if stage.quality.level else mesh.faceted()),
+        Shape.of(mesh),
         shader,
         Layer.MOUNTAINS,
         (Pass.MAIN, Pass.MIRROR),
@@ -38,10 +38,10 @@ def add_mountains(stage: Stage, world: World, centre: tuple[float, float], radiu
 def _heights(x: Array, y: Array, depth: Array, octaves: int) -> Array:
     ridges, weight = np.zeros_like(x), np.ones_like(x)
     for octave in range(octaves):
-        size = 2300 / 2.1**octave
+        size = 2700 / 2.1**octave
         ridge = (1 - np.abs(2 * noise(x / size + 9.3 * octave + 3, y / size + 40) - 1)) ** 1.6
         ridges += ridge * weight * 0.5**octave
         weight = (0.3 + ridge).clip(0, 1)
-    height: Array = smoothstep(0, 0.1, depth) * (170 + 1400 * depth) * (0.12 + 0.8 * ridges) - 15
+    height: Array = smoothstep(0, 0.14, depth) * (150 + 1500 * depth**1.2) * (0.06 + 0.72 * ridges) - 15
     height[-1] *= 0.5
     return height

@@ -108,7 +108,7 @@ class Stage:
                 blend = p3d.ColorBlendAttrib
                 node.set_attrib(blend.make(blend.M_add, blend.O_one, blend.O_one_minus_incoming_alpha))
             if layer >= Layer.SKY:
-                node.set_depth_write(layer is Layer.GHOST_DEPTH)
+                node.set_depth_write(layer in (Layer.WATER, Layer.GHOST_DEPTH))
             if layer in (Layer.RUT_LID, Layer.GHOST_DEPTH):
                 node.set_attrib(p3d.ColorWriteAttrib.make(p3d.ColorWriteAttrib.C_off))
             nodes.append(node)
@@ -148,7 +148,7 @@ class Stage:
 
     def _prelude(self, flags: list[str]) -> str:
         lines = [f"QUALITY {self.quality.level}", f"FRAME_ROWS {len(self.frame)}", *flags]
-        lines.append(f"LAND_CELLS {self.quality.land_cells}.0")
+        lines += [f"LAND_CELLS {self.quality.land_cells}.0", f"LAND_STEP {self.quality.land_step}.0"]
         lines += [f"SHADOW_PIXELS {self.quality.shadow_pixels}.0", f"CAR_SHADOW_PIXELS {CAR_SHADOW_PIXELS}.0"]
         lines += [f"{row.name} frame[{row.value}]" for row in Row if row < Row.SHADOW_MAP]
         lines += [f"{row.name} {row.value}" for row in Row if row >= Row.SHADOW_MAP]

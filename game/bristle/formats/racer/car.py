@@ -179,6 +179,7 @@ def _body(root: Node, corners: list[Corner], origin_height: float, report: Repor
         "height": max(clearance + box, 0.9 if is_formula else min(0.78 * width, 1.35)),
         "clearance": clearance,
         "style": "formula" if is_formula else "classic" if entry and "19" < entry.text < "1985" else "coupe",
+        "colour": (0.45, 0.7, 0.72),  # Racer's paint is in its 3D models, which are not read
     }
 
 

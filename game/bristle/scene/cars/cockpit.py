@@ -23,8 +23,8 @@ from bristle.scene.cars.shell import Shell
 from bristle.scene.mesh import Array, Mesh, ball, box, join, lathe, pillow, rotation, sheet, xyz
 
 NEEDLE_SWEEP = np.radians(260)
-_TRIM = (0.2, 0.2, 0.22, MATT)
-_CLOTH = (0.42, 0.27, 0.18, MATT)
+_TRIM = (0.26, 0.26, 0.28, MATT)
+_CLOTH = (0.6, 0.4, 0.25, MATT)
 _ORANGE = (1.0, 0.42, 0.1, MATT)
 
 
@@ -35,18 +35,17 @@ class Cockpit:
         self._layout, self.eye, self._open = layout, eye, open_wheeled
         facing_driver = rotation("y", np.radians(-72))
         wheel, dials, apart = (
-            ((0.42, 0, -0.17), (0.52, 0, -0.09), 0.045)
+            ((0.42, 0, -0.15), (0.52, 0, -0.125), 0.042)
             if open_wheeled
-            else ((0.56, 0, -0.3), (0.7, 0, -0.235), 0.07)
+            else ((0.55, 0, -0.3), (0.69, 0, -0.275), 0.068)
         )
         self._dial_radius = apart * 0.88
         self.mounts = {STEERING_WHEEL: (facing_driver, eye + wheel)}
         for needle, side in enumerate((1, -1)):
             self.mounts[FIRST_NEEDLE + needle] = (facing_driver, eye + dials + (0, side * apart, 0))
 
-    def meshes(self, canvas: Canvas) -> Iterator[Mesh]:
+    def controls(self, canvas: Canvas) -> Iterator[Mesh]:
         yield self._steering_wheel().having(PART, STEERING_WHEEL)
-        yield self._driver().having(PART, DRIVER)
         _paint_dial(canvas)
         radius = self._dial_radius
         face = lathe([(radius, 0), (0, 0)], 20, (1, 1, 1, GLOSS))
@@ -67,18 +66,18 @@ class Cockpit:
         mark = box((radius, 0, 0), (0.034, 0.018, 0.034), _ORANGE)
         return join([rim, *spokes, boss, mark]).scaled(0.72 if self._open else 1, 1, 1)
 
-    def _driver(self) -> Mesh:
+    def driver(self) -> Mesh:
         head = self.eye - (0.06, 0, 0)
         visor = pillow(head + np.array([0.065, 0, 0.005]), (0.15, 0.21, 0.085), PIANO, 0.8)
         torso = pillow(head - (0.02, 0, 0.38), (0.26, 0.42, 0.52), self._layout.accent, 0.6)
-        return join([ball(0.125, CREAM).moved(head), visor, torso])
+        return join([ball(0.125, CREAM).moved(head), visor, torso]).having(PART, DRIVER)
 
     def furniture(self, shell: Shell) -> Iterator[Mesh]:
         """For a closed body."""
         x, y, z = self.eye
         cowl, floor = shell.cabin[3], self._layout.floor + 0.04
         wide, top = float(shell.deck_edge(cowl)) - 0.02, float(shell.belt(cowl))
-        edge, brow = x + 0.72, min(z - 0.22, top + 0.05)
+        edge, brow = x + 0.72, min(z - 0.24, top + 0.03)
         section = [
             (edge + 0.2, floor),
             (edge + 0.03, brow - 0.24),
@@ -89,20 +88,18 @@ class Cockpit:
         along, up = np.transpose(section)[..., None]
         colours = np.array([_TRIM, _CLOTH, _CLOTH, *[_TRIM] * 4])[:, None]
         yield sheet(xyz(along, [-wide, wide], up), colours)
-        yield pillow((x + 0.79, y, z - 0.24), (0.17, 0.36, 0.19), _TRIM, 0.4)
+        yield pillow((x + 0.79, y, z - 0.275), (0.17, 0.35, 0.18), _TRIM, 0.4)
         for vent in (-0.07, 0.07, 0.12 - wide, wide - 0.12):
             yield box((edge + 0.02, vent, brow - 0.1), (0.02, 0.11, 0.05), BLACK)
         yield box((x + 0.3, 0, floor + 0.12), (1.1, 0.22, 0.26), _TRIM)
         yield pillow((x - 0.27, y, z - 0.45), (0.16, 0.48, 0.66), _CLOTH).paired()
         yield pillow((x - 0.3, y, z - 0.05), (0.1, 0.24, 0.2), _CLOTH).paired()
-        header = shell.roof_edge(2.12) * (1, 0, 1)
-        yield pillow(header + np.array([0.06, 0, -0.035]), (0.03, 0.2, 0.055), PIANO)
 
 
 def seated_eye(shell: Shell) -> Array:
     rail = shell.roof_edge(1.7)
-    x = max(shell.cabin[3] - 1.02, shell.cabin[0] + 0.42)
-    return np.array([x, rail[1] * 0.58, min(rail[2] - 0.115, float(shell.belt(shell.cabin[3])) + 0.36)])
+    x = max(shell.cabin[3] - 0.9, shell.cabin[0] + 0.42)
+    return np.array([x, rail[1] * 0.52, min(rail[2] - 0.1, float(shell.belt(shell.cabin[3])) + 0.36)])
 
 
 def _paint_dial(canvas: Canvas) -> None:

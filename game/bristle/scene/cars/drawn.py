@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+from panda3d.core import TransparencyAttrib
+
 from bristle.definitions.car import Car
 from bristle.definitions.tyre import TyreSet
 from bristle.scene.cars.cockpit import NEEDLE_SWEEP
@@ -26,7 +28,7 @@ class CarLook:
         level = stage.quality.level
         self.car, self.tyres = car, tyres
         self.model = model = CarModel(car, tyres, fine=level > 0)
-        self.shape = Shape.of(model.mesh)
+        self.exterior = Shape.of(model.exterior)
         self.textures = {
             "paint": texture(model.paint, mipmaps=level > 0, anisotropy=stage.anisotropy),
             "lamps": texture(model.lamps, mipmaps=False),
@@ -64,21 +66,29 @@ class DrawnCar:
             layout.half_width,
             layout.mass_centre[2],
         )
+        self._open: list[Any] = []  # nodes with clear glass and a cabin
+        self._closed: list[Any] = []
+        self._glass: list[Any] = []
         self._nodes = self._ghost_nodes(stage, uniforms) if ghost else self._solid_nodes(stage, uniforms)
 
     def _solid_nodes(self, stage: Stage, uniforms: Uniforms) -> list[Any]:
         look, inputs = self.look, {"car": uniforms.input, **self.look.textures}
-        nodes = stage.add(look.shape, "car", Layer.CAR, (Pass.MAIN, Pass.MIRROR, Pass.CAR_SHADOW), **inputs)
-        for node in nodes:
-            node.set_two_sided(True)  # the inside of the skin is the cabin's lining
-        if look.model.glass:
-            nodes += stage.add(Shape.of(look.model.glass), "car GLASS", Layer.GLASS, **inputs)
-        return nodes + stage.add(Shape.of(SQUARE), "car_shade", Layer.MARKS, car=uniforms.input)
+        self._open = stage.add(Shape.of(look.model.mesh), "car OPEN", Layer.CAR, **inputs)
+        self._open[0].set_two_sided(True)  # the inside of the skin is the cabin's lining
+        if stage.quality.samples:
+            self._open[0].set_transparency(TransparencyAttrib.M_multisample)
+        if stage.quality.level == 0:
+            self._closed = stage.add(look.exterior, "car", Layer.CAR, **inputs)
+        elif look.model.glass:
+            self._glass = stage.add(Shape.of(look.model.glass), "car GLASS", Layer.GLASS, **inputs)
+        nodes = stage.add(look.exterior, "car", Layer.CAR, (Pass.MIRROR, Pass.CAR_SHADOW), **inputs)
+        nodes += stage.add(Shape.of(SQUARE), "car_shade", Layer.MARKS, car=uniforms.input)
+        return nodes + self._open + self._closed + self._glass
 
     def _ghost_nodes(self, stage: Stage, uniforms: Uniforms) -> list[Any]:
         """Depth goes first, so that only the nearest surface shows."""
         depth, colour = (
-            stage.add(self.look.shape, "car GHOST", layer, car=uniforms.input, **self.look.textures)[0]
+            stage.add(self.look.exterior, "car GHOST", layer, car=uniforms.input, **self.look.textures)[0]
             for layer in (Layer.GHOST_DEPTH, Layer.GLASS)
         )
         depth.set_depth_offset(-1)
@@ -95,6 +105,14 @@ class DrawnCar:
 
     def work_controls(self, pose: Pose, inside: bool, steering_wheel: bool, dirt: Array) -> None:
         sample, car, parts = pose.sample, self.look.car, self._parts
+        if self._closed:  # the lowest quality shows the cabin only to its driver
+            shown, hidden = (self._open, self._closed) if inside else (self._closed, self._open)
+            for node in shown:
+                node.show()
+            for node in hidden:
+                node.hide()
+        for node in self._glass:
+            (node.hide if inside else node.show)()
         self._rows[_LAMPS, :3] = sample["brake"] > 0.03, sample["gear"] < 0, sample["rain_mm_h"] > 0
         self._rows[1:4, 3], self._rows[_LAMPS, 3] = dirt[:3], dirt[3]
         parts[DRIVER, 0, 3], parts[STEERING_WHEEL, 0, 3] = not inside, steering_wheel or not inside

@@ -46,7 +46,9 @@ class Layout:
         self.half_width = max(body.width / 2, self.hubs[:, 1].max())
         self.height = max(body.height, 2.6 * car.wheel_radius)
         self.floor = min(body.clearance, 1.2 * car.wheel_radius)
-        self.mass_centre = np.array([body.wheelbase * (body.front_weight - 0.5), 0, body.centre_height])
+        self.mass_centre = np.array(
+            [body.wheelbase * (body.front_weight - 0.5), body.centre_left, body.centre_height]
+        )
 
     def x(self, station: Numbers) -> Array:
         ends, axles = self.length / 2, self.wheelbase / 2

@@ -72,7 +72,7 @@ def paint_livery(shell: Shell, canvas: Canvas) -> None:
 
 def _glass(shell: Shell, canvas: Canvas, frame: Colour) -> None:
     rear_glass = (0.42, 0.9) if shell.layout.style == "coupe" else (0.22, 0.84)
-    for (foot, head), wide in ((rear_glass, 0.8), ((2.12, 2.93), 0.9)):
+    for (foot, head), wide in ((rear_glass, 0.8), ((2.04, 2.95), 0.945)):
         canvas.canopy.panel((foot - 0.035, head + 0.035), (-1, wide + 0.035), frame, 0.13)
         canvas.canopy.panel((foot, head), (-1, wide), CLEAR, 0.1)
 
@@ -80,7 +80,9 @@ def _glass(shell: Shell, canvas: Canvas, frame: Colour) -> None:
     start, *pillars = shell.layout.x(shell.style.pillars)
     x = np.linspace(start - 0.12, shell.cabin[3], 70)
     low = shell.belt(x) + 0.028
-    high = np.min([np.interp(x + shift, rail[:, 0], rail[:, 2]) for shift in (-0.07, 0, 0.05)], axis=0) - 0.03
+    high = (
+        np.min([np.interp(x + shift, rail[:, 0], rail[:, 2]) for shift in (-0.07, 0, 0.015)], axis=0) - 0.018
+    )
     high = np.minimum(high, low + (x - x[0]) * (8 if shell.style.bed else 1.5))
     open_ = high >= low
     outline = np.concatenate([xyz(x, low)[open_], xyz(x, high)[open_][::-1]])

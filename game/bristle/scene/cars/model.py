@@ -12,7 +12,7 @@ from bristle.scene.cars.layout import BODY, DRIVER, FIRST_WHEEL, PART, Layout
 from bristle.scene.cars.livery import paint_livery
 from bristle.scene.cars.shell import Shell
 from bristle.scene.cars.wheels import wheel
-from bristle.scene.mesh import POSITION, Array, join
+from bristle.scene.mesh import POSITION, Array, Mesh, join
 
 
 class CarModel:
@@ -24,20 +24,23 @@ class CarModel:
         glass = None
         if layout.style == "formula":
             cockpit = Cockpit(layout, formula_eye(layout), open_wheeled=True)
-            parts = [*formula_body(layout, canvas)]
+            parts, inside = [*formula_body(layout, canvas), cockpit.driver()], []
             bonnet = np.array([layout.x(0.76), 0, 0.85 * layout.height])
         else:
             shell = Shell(layout, fine)
             paint_livery(shell, canvas)
             cockpit = Cockpit(layout, seated_eye(shell), open_wheeled=False)
             glass = shell.greenhouse(canvas)
-            parts = [glass, shell.lower_body(canvas), *fittings(shell), *cockpit.furniture(shell)]
+            parts = [glass, shell.lower_body(canvas), *fittings(shell)]
+            inside = [*cockpit.furniture(shell), cockpit.driver()]
             bonnet = np.array([shell.cabin[3] + 0.15, 0, shell.belt(shell.cabin[3]) + 0.33])
         made = {tyre: wheel(tyre, layout.style, fine) for tyre in set(tyres)}
         for index, tyre in enumerate(tyres):
             parts.append(made[tyre].scaled(1, (-1) ** index, 1).having(PART, FIRST_WHEEL + index))
-        self.mesh = mesh = join([*parts, *cockpit.meshes(canvas)])
+        self.mesh = mesh = join([*parts, *inside, *cockpit.controls(canvas)])
         mesh.vertices[np.isin(mesh.vertices[:, PART], (BODY, DRIVER)), POSITION] -= layout.mass_centre
+        outside = mesh.triangles[: sum(len(part.triangles) for part in parts)]
+        self.exterior = Mesh(mesh.vertices[: outside.max() + 1], outside)
         self.paint, self.lamps = canvas.pictures()
         self.glass = glass and glass.moved(-layout.mass_centre)
         self.mounts = {part: (turn, at - layout.mass_centre) for part, (turn, at) in cockpit.mounts.items()}

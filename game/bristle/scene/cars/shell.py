@@ -45,7 +45,7 @@ class Shell:
 
     def sill(self, x: Numbers) -> Array:
         overhang = (np.abs(x) - self.layout.wheelbase / 2) / (self.end - self.layout.wheelbase / 2)
-        return np.asarray(self.layout.floor + 0.02 + np.where(np.less(x, 0), 0.13, 0.04) * overhang.clip(0))
+        return np.asarray(self.layout.floor + 0.02 + np.where(np.less(x, 0), 0.17, 0.04) * overhang.clip(0))
 
     def side(self, x: Numbers, z: Numbers) -> Array:
         """How far out the flank is."""

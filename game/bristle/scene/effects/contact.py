@@ -25,11 +25,6 @@ class Contact(NamedTuple):
     deflection: float
     temperature_c: float
 
-    @property
-    def is_sticky(self) -> bool:
-        """Mud, as against sand or snow."""
-        return self.surface.kind == "soil" and self.surface.cohesion_kpa > 2.5
-
 
 _CHANNELS = (
     "surface",

@@ -13,7 +13,7 @@ from bristle.scene.effects.marks import Marks
 from bristle.scene.effects.particles import LONGEST_LIFE, Particles
 from bristle.scene.effects.ruts import Ruts, RutSource
 from bristle.scene.gpu import Shape
-from bristle.scene.landscape.cover import Cover
+from bristle.scene.landscape.cover import Cover, is_sticky
 from bristle.scene.mesh import DETAIL, Array, Mesh
 from bristle.scene.pose import Pose
 from bristle.scene.stage import SQUARE, Layer, Stage
@@ -62,7 +62,7 @@ class Effects:
         for contact in touching:
             rolled = abs(contact.roll_speed) * dt
             if contact.surface.kind != "hard":
-                gain = min(1.0, rolled * (0.003 if contact.is_sticky else 0.0001))
+                gain = min(1.0, rolled * (0.003 if is_sticky(contact.surface) else 0.0001))
                 amount = self.dirt[3]
                 self.dirt[:3] += (contact.surface.colour - self.dirt[:3]) * gain / (gain + amount + 1e-9)
                 self.dirt[3] = amount + gain * (1 - amount)

@@ -9,6 +9,7 @@ from bristle.scene.cars.wheels import rim_radius
 from bristle.scene.effects.contact import Contact, ramp
 from bristle.scene.effects.trail import Trail
 from bristle.scene.gpu import Shape
+from bristle.scene.landscape.cover import is_sticky
 from bristle.scene.mesh import DETAIL, join
 from bristle.scene.pose import Pose
 from bristle.scene.stage import SQUARE, Layer, Stage
@@ -32,11 +33,11 @@ class Kind(NamedTuple):
 
 SMOKE = Kind(2.6, 0.22, 1.7, 2.2, -0.9, 1.5, 0, 0, 0.3, 0.1)
 DUST = Kind(2.4, 0.25, 2.1, 2.0, -0.6, 1.6, 0, 0, 0.35, 0.08)
-SPRAY = Kind(0.8, 0.14, 1.0, 2.4, 0.5, 1.8, 0, 0, 0.72, 0.1)
+SPRAY = Kind(0.9, 0.12, 0.9, 1.6, 0.5, 1.5, 0, 0, 0.9, 0.1)
 SPLASH = Kind(0.9, 0.03, 0.02, 0.8, 9.8, 2.6, 1, 0, 0.85, 0.3)
-EARTH = Kind(1.0, 0.035, 0.03, 0.3, 9.8, 1.5, 1, 0, 0.8, 0.45)
+EARTH = Kind(1.0, 0.028, 0.022, 0.3, 9.8, 1.5, 1, 0, 0.8, 0.45)
 SPARKS = Kind(0.5, 0.016, 0.006, 1.0, 9.8, 2.8, 1, 1, 0.75, 0.05)
-_MIST, _EMBER = (0.9, 0.93, 0.96), (1.0, 0.62, 0.2)
+_MIST, _SUBSOIL, _EMBER = (0.9, 0.93, 0.96), (0.13, 0.07, 0.04), (1.0, 0.62, 0.2)
 Puff = tuple[Kind, Sequence[float], float]  # with its colour and its opacity
 
 
@@ -54,16 +55,20 @@ def puffs(contact: Contact, speed: float, wetness: float) -> Iterator[Puff]:
         if contact.deflection >= 0.97 * (contact.tyre.radius - rim_radius(contact.tyre)):
             yield SPARKS, _EMBER, float(stir > contact.tyre.rim.spark_speed)
     else:
-        dusty = 0.0 if contact.is_sticky else 0.25 if surface.name == "grass" else 1.0
+        dusty = 0.0 if is_sticky(surface) else 0.25 if surface.name == "grass" else 1.0
         pale = [0.38 + 0.66 * channel for channel in surface.colour]
         yield DUST, pale, dusty * dry * (0.13 * ramp(speed, 4, 25) + 0.22 * ramp(slip, 1.5, 8))
-        flung = ramp(slip, 1.5, 5) + (ramp(stir, 4, 10) if contact.is_sticky else 0)
-        yield EARTH, [0.7 * channel for channel in surface.colour], min(1.0, flung)
+        flung = ramp(slip, 1.5, 5) + (ramp(stir, 4, 10) if is_sticky(surface) else 0)
+        yield (
+            EARTH,
+            [0.55 * c + soil for c, soil in zip(surface.colour, _SUBSOIL, strict=True)],
+            min(1.0, flung),
+        )
     water = max(0.5 * wetness * (surface.kind == "hard"), contact.water_mm)
     yield (
         SPRAY,
         _MIST,
-        (0.12 * ramp(water, 0.1, 0.8) + 0.12 * ramp(water, 1, 8)) * ramp(stir, 4, 28)
+        (0.26 * ramp(water, 0.1, 0.6) + 0.2 * ramp(water, 1, 8)) * ramp(stir, 3, 24)
         + 0.3 * ramp(water, 20, 150) * ramp(stir, 2, 9),
     )
     yield SPLASH, _MIST, 0.8 * ramp(water, 4, 25) * ramp(stir, 1.5, 7)

@@ -32,13 +32,12 @@ class Trail:
 
     def keep(self, since: float, until: float) -> None:
         """Forgets what was made at other times."""
-        if (
-            self._first < self._end
-            and not since <= self._store[self._first, 3] <= self._store[self._end - 1, 3] <= until
-        ):
-            first, end = np.searchsorted(self.rows[:, 3], [since, until], "right").tolist()
+        rows = self.rows
+        if len(rows) and (rows[0, 3] < since or rows[-1, 3] > until):
+            first, end = np.searchsorted(rows[:, 3], [since, until], "right").tolist()
             self._first, self._end = self._first + first, self._first + end
-            self._shape.set_instances(self.rows)
+            if end < len(rows) or first == end:  # the shader hides what is merely old
+                self._shape.set_instances(self.rows)
 
     def shift(self, offset: Array) -> None:
         self.rows[:, :3] += offset

@@ -1,5 +1,7 @@
 """Cones never push back. The picture alone sees them hit, and throws them."""
 
+import math
+
 import numpy as np
 
 from bristle.core.world import World
@@ -30,7 +32,8 @@ class Cones:
         ).reshape(-1, 11)
         self.rows = self._standing.copy()
         self._hits: dict[int, tuple[float, float, Array]] = {}  # when, for how long it flies, and to where
-        self._near = self._seen = np.empty(0, int)
+        self._seen = np.empty(0, int)
+        self._clear = (0.0, 0.0, 0.0)  # the middle and the radius of a circle with no cone in it
         self._time = 0.0
         sides = 10 if stage.quality.level else 5
         bands = [
@@ -56,7 +59,10 @@ class Cones:
         if not len(self.rows):
             return
         before, self._time = self._time, pose.time
-        if 0 < pose.time - before < 0.5:
+        x, y, _ = pose.position.tolist()
+        if 0 < pose.time - before < 0.5 and math.dist((x, y), self._clear[:2]) >= self._clear[2]:
+            nearest = np.hypot(self._standing[:, 0] - x, self._standing[:, 1] - y).min()
+            self._clear = (x, y, nearest - layout.length)
             self._strike(pose, layout, pose.time - before)
         moving = [
             index

@@ -18,16 +18,21 @@ GROUND_COLUMNS = {"vertex": 3, "normal": 3, "colour": 4, "wet": 2, "own": 1, "sh
 OWN, SHAPE = 12, slice(13, 17)
 
 # The fourth number of a colour is its texture.
-ICE, PAVED, BARE, GRASSY = 0.0, 0.2, 0.6, 1.0
+ICE, PAVED, MUDDY, BARE, GRASSY = 0.0, 0.2, 0.48, 0.6, 1.0
 _SHOULDER = (0.56, 0.5, 0.34, BARE)
 _FOREST_FLOOR = (0.25, 0.33, 0.16, 0.9)
 _MARGIN = 300  # m of map beyond the land's edge
 
 
+def is_sticky(surface: Surface) -> bool:
+    """Mud, as against sand, snow or dry earth."""
+    return surface.kind == "soil" and surface.friction_deg < 15
+
+
 def _texture_of(surface: Surface) -> float:
     if surface.kind == "hard":
         return ICE if surface.grip < 0.3 else PAVED
-    return GRASSY if surface.name == "grass" else BARE
+    return GRASSY if surface.name == "grass" else MUDDY if is_sticky(surface) else BARE
 
 
 class Cover:
@@ -35,6 +40,8 @@ class Cover:
         self._colours = np.array(
             [(*surface.colour, _texture_of(surface)) for surface in surfaces], np.float32
         )
+        dark = (self._colours[:, 3] == PAVED) & (self._colours[:, 1] < 0.3)
+        self._colours[dark, :3] *= (1.25, 1.28, 1.25)  # weathered, so that shadows and rubber show on it
         self._named = dict(zip((surface.name for surface in surfaces), self._colours, strict=True))
         west, south, east, north = world.bounds or (0, 0, 0, 0)
         self._corner, extent = (
@@ -55,12 +62,11 @@ class Cover:
         }
 
     def vertices(self, spots: Rows) -> Array:
-        spots = spots.ravel()
-        rows = np.zeros((len(spots), sum(GROUND_COLUMNS.values())), np.float32)
+        rows = np.zeros((*spots.shape, sum(GROUND_COLUMNS.values())), np.float32)
         for column, name in ((0, "x"), (1, "y"), (2, "z"), (10, "pooling"), (11, "water_mm")):
-            rows[:, column] = spots[name]
-        rows[:, 3:6], rows[:, 6:10] = spots["normal"], self._colours[spots["surface"]]
-        return rows
+            rows[..., column] = spots[name]
+        rows[..., 3:6], rows[..., 6:10] = spots["normal"], self._colours.take(spots["surface"], axis=0)
+        return rows.reshape(spots.size, -1)
 
     def _woods(self, world: World, pixels: int) -> Image.Image:
         """The land darkens under trees, which also stands for them beyond where they are drawn."""

@@ -1,7 +1,7 @@
 """The land, as nested square grids that follow the eye, each with cells twice the size of the last."""
 
 import math
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,11 +9,14 @@ from bristle.core.world import World
 from bristle.scene.gpu import Shape
 from bristle.scene.landscape.cover import GROUND_COLUMNS, SHAPE, Cover
 from bristle.scene.landscape.plants import tuft
+from bristle.scene.landscape.sight import Sight
 from bristle.scene.mesh import Array, grid_triangles, xyz
 from bristle.scene.stage import Layer, Pass, Stage
 
 FINEST_CELL = 1.0  # m
 _CLEARANCE = 0.03  # m under a road
+_WEDGE_STEP = math.pi / 16  # a wedge is a heading, and a spread to each side, in these steps
+_ALL_ROUND = (0, 16)
 _TUFT_COLUMNS = {"root": 3, "slope": 3}
 
 
@@ -24,14 +27,16 @@ class Land:
         count = math.ceil(math.log2(2 * reach / (self._cells * FINEST_CELL))) + 1
         self._levels = [Shape(GROUND_COLUMNS) for _ in range(count)]
         self._centres = [(math.inf, math.inf)] * count
-        self._step = 4  # cells that a level moves by
+        self._step = stage.quality.land_step
         shader = "ground LAND" if world.bounds else "ground LAND PLANE"
         for level, shape in enumerate(self._levels):
             passes = (Pass.MAIN, Pass.MIRROR) if world.bounds and 1 <= level <= 5 else (Pass.MAIN,)
             stage.add(shape, shader, Layer.LAND, passes, **cover.inputs)
+        self._culls = stage.quality.level == 0  # where each triangle costs more than choosing it does
+        self._wedge = _ALL_ROUND
         self._grass = None
         if stage.quality.level and (world.bounds or world.track.surface == "grass"):
-            self._grass = Shape.of(tuft(stage.quality.level * 9), _TUFT_COLUMNS)
+            self._grass = Shape.of(tuft(stage.quality.level * 18), _TUFT_COLUMNS)
             reach_input = (self._cells / 2 - self._step) * FINEST_CELL
             (node,) = stage.add(self._grass, "grass", Layer.PROPS, reach=reach_input, **cover.inputs)
             node.set_two_sided(True)
@@ -57,6 +62,14 @@ class Land:
             self._levels[level].set_triangles(self.triangles(level))
         return True
 
+    def choose(self, sight: Sight) -> None:
+        """Leaves out what is behind the camera."""
+        wedge = (round(sight.heading / _WEDGE_STEP), math.ceil(sight.margined_spread / _WEDGE_STEP + 0.5))
+        if self._culls and wedge != self._wedge:
+            self._wedge = wedge
+            for level, shape in enumerate(self._levels):
+                shape.set_triangles(self.triangles(level))
+
     def vertices(self, level: int) -> Array:
         """Each also knows where the next level would put it, and the shader eases it there with distance."""
         cell, cells = FINEST_CELL * 2**level, self._cells
@@ -80,13 +93,13 @@ class Land:
 
     def triangles(self, level: int) -> Array:
         if level == 0:
-            return _ring(self._cells, None)
+            return _ring(self._cells, None, self._wedge)
         cell, (x, y), (inner_x, inner_y) = (
             FINEST_CELL * 2**level,
             self._centres[level],
             self._centres[level - 1],
         )
-        return _ring(self._cells, (round((inner_x - x) / cell), round((inner_y - y) / cell)))
+        return _ring(self._cells, (round((inner_x - x) / cell), round((inner_y - y) / cell)), self._wedge)
 
     def _under_roads(self, heights: Array, west: float, south: float, cell: float) -> Array:
         """Sinks the corners of any cell that is too coarse to pass under the road that crosses it."""
@@ -111,10 +124,13 @@ class Land:
         return np.asarray(grassy[:, :6])
 
 
-@cache
-def _ring(cells: int, hole: tuple[int, int] | None) -> Array:
-    """A grid's triangles, but for those that the level inside it covers."""
-    kept = np.ones((cells, cells), bool)
+@lru_cache(maxsize=128)
+def _ring(cells: int, hole: tuple[int, int] | None, wedge: tuple[int, int]) -> Array:
+    """A grid's triangles within a wedge, but for those that the level inside it covers."""
+    heading, spread = wedge[0] * _WEDGE_STEP, min(math.pi, wedge[1] * _WEDGE_STEP)
+    middles = np.arange(cells) - cells / 2 + 0.5
+    ahead = middles[:, None] * math.cos(heading) + middles * math.sin(heading)
+    kept = ahead >= np.hypot(middles[:, None], middles) * math.cos(spread) - 5  # the eye is off centre
     if hole is not None:
         kept[tuple(slice(cells // 4 + shift, 3 * cells // 4 + shift) for shift in hole)] = False
     return np.asarray(grid_triangles(cells + 1, cells + 1)[kept.ravel().repeat(2)], np.uint32)

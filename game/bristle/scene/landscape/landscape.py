@@ -34,7 +34,8 @@ class Landscape:
         self._land = Land(stage, world, self.cover, (2 if world.bounds else 1) * radius + 300)
         self.cones = Cones(stage, world, stage.quality.detail_reach * 2.5)
         self._casters = (Wilds(stage, world), Structures(stage, world))
-        self._choosers: list[Wilds | Structures | Cones | Roads] = [
+        self._choosers: list[Land | Wilds | Structures | Cones | Roads] = [
+            self._land,
             *self._casters,
             self.cones,
             *([Roads(stage, world, self.cover)] if world.ribbons else []),

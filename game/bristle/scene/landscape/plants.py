@@ -74,7 +74,7 @@ def broadleaf(clumps: int, sides: int, leaves: int) -> Mesh:
             )
             second = np.cross(outward, first) + outward * 0.4
             corners = np.stack([first, second * 0.9 - first * 0.5, -second * 0.9 - first * 0.5], axis=1)
-            points = (centre + outward[:, None] * size * 0.98 + corners * 0.34 / np.sqrt(leaves)).reshape(
+            points = (centre + outward[:, None] * size * 0.98 + corners * 0.3 / np.sqrt(leaves)).reshape(
                 -1, 3
             )
             spray = solid(points, np.arange(3 * leaves).reshape(-1, 3), TRUNK).having(
@@ -101,7 +101,7 @@ def tuft(blades: int) -> Mesh:
     roots = random.uniform(-0.5, 0.5, (blades // 3, 2)).repeat(3, axis=0)
     angle = np.arange(blades) * 2.1 + random.normal(0, 0.4, blades)
     out, side = xyz(np.cos(angle), np.sin(angle), 0), xyz(-np.sin(angle), np.cos(angle), 0)
-    tips = out * 0.1 + xyz(0, 0, random.uniform(0.14, 0.27, blades))
-    points = np.stack([out * 0.02 - side * 0.022, out * 0.02 + side * 0.022, tips], axis=1).reshape(-1, 3)
+    tips = out * 0.1 + xyz(0, 0, random.uniform(0.12, 0.22, blades))
+    points = np.stack([out * 0.02 - side * 0.028, out * 0.02 + side * 0.028, tips], axis=1).reshape(-1, 3)
     detail = xyz(*roots.T[..., None], (np.arange(blades) // 3)[:, None], [0, 0, 1]).reshape(-1, 4)
     return solid(points, np.arange(3 * blades).reshape(-1, 3), TRUNK).having(DETAIL, detail)

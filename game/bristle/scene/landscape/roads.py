@@ -41,8 +41,8 @@ class Roads:
 
     def choose(self, sight: Sight) -> None:
         distances = self._far.distances(sight)
-        near = distances < self._quality.detail_reach * 0.6
-        self._far.draw(~near & (distances < self._quality.sight * 1.5))
+        near = distances < self._quality.detail_reach * 0.5
+        self._far.draw(~near & (distances < self._quality.sight * 1.2))
         chosen = np.flatnonzero(near).tolist()
         if chosen and chosen != self._chosen:
             mesh = join(self._fine(index) for index in chosen)
@@ -59,9 +59,9 @@ def fine_mesh(ribbon: Ribbon, cover: Cover, start: float, end: float, level: int
     """Within 2 cm of what the wheels meet."""
     sections = ribbon.sections(np.linspace(start, end, 41))
     bend = np.abs(sections["vertical_curvature"]).max() + np.abs(sections["curvature"]).max() * 0.4
-    spacing = min(np.sqrt(8 * 0.008 / max(bend, 1e-6)), ribbon.spacing * 2, (2.5, 1.5, 1.0)[level])
+    spacing = min(np.sqrt(8 * 0.008 / max(bend, 1e-6)), ribbon.spacing * 2, (3.4, 1.5, 1.0)[level])
     along = np.linspace(start, end, 2 + int((end - start) / max(spacing, 0.1)))
-    return road_mesh(ribbon, cover, along, (2.2, 1.2, 0.7)[level])
+    return road_mesh(ribbon, cover, along, (1.9, 1.2, 0.7)[level])
 
 
 def _cuts(ribbon: Ribbon) -> Iterator[tuple[float, float]]:
@@ -80,9 +80,7 @@ def road_mesh(ribbon: Ribbon, cover: Cover, along: Array, lane_spacing: float | 
     left, right, verge = (sections[name][:, None] for name in ("left", "right", "verge"))
     kerbs = sections["left_kerb"][:, None], sections["right_kerb"][:, None]
     kerbed = any(kerb.any() for kerb in kerbs)
-    beyond = [_HAIR] if lane_spacing or not kerbed else []
-    if kerbed:
-        beyond += [0.35, KERB_WIDTH - _HAIR, KERB_WIDTH + _HAIR, 1.6] if lane_spacing else [_HAIR, KERB_WIDTH]
+    beyond = [_HAIR, 0.35, KERB_WIDTH + _HAIR, 1.6] if kerbed and lane_spacing else [_HAIR]
     outer = np.maximum(verge - beyond[-1], 0) * ([1 / 3, 2 / 3, 1] if lane_spacing else [1]) + beyond[-1]
     out = np.minimum(
         np.concatenate([np.broadcast_to(beyond, (len(along), len(beyond))), outer], axis=1), verge
@@ -95,9 +93,7 @@ def road_mesh(ribbon: Ribbon, cover: Cover, along: Array, lane_spacing: float | 
     inside = np.minimum(left - across, right + across)
     kerb = np.where(across > 0, *kerbs)
     vertices[:, OWN] = ((inside > 0) | (verge < _PAVED_VERGE) | bool(road.verge_surface)).ravel()
-    painted = np.where(
-        inside > 0, _MARKINGS[road.markings], np.where(inside >= -KERB_WIDTH - 2 * _HAIR, -kerb, 0)
-    )
+    painted = np.where(inside > 0, _MARKINGS[road.markings], -kerb)
     vertices[:, SHAPE] = xyz(
         along[:, None], across - (left - right) / 2, (left + right) / 2, painted
     ).reshape(-1, 4)

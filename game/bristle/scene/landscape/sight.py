@@ -28,6 +28,10 @@ class Sight:
         spread = math.atan2(tall * (aspect + abs(roll)), ahead) if ahead > 0 else math.pi
         return cls(float(eye[0]), float(eye[1]), math.atan2(y, x), spread)
 
+    @property
+    def margined_spread(self) -> float:
+        return min(math.pi, self.spread + _TURN)
+
     def covers(self, other: "Sight", share: float = 1.0) -> bool:
         """Whether what was chosen for this sight still serves the other."""
         turn = abs(math.remainder(other.heading - self.heading, math.tau))
@@ -39,8 +43,7 @@ class Sight:
         east, north = x - self.x, y - self.y
         far = np.sqrt(east * east + north * north)
         ahead = east * math.cos(self.heading) + north * math.sin(self.heading)
-        spread = min(math.pi, self.spread + _TURN)
-        seen = ahead >= far * math.cos(spread) - 1.2 * np.add(radii, _TRAVEL)
+        seen = ahead >= far * math.cos(self.margined_spread) - 1.2 * np.add(radii, _TRAVEL)
         return np.where(seen, far - radii, np.inf)
 
 

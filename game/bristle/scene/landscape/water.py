@@ -9,7 +9,9 @@ from bristle.scene.stage import Layer, Stage
 
 
 def add_water(stage: Stage, track: Track) -> None:
-    sheets = [_surface(patch, patch.water_level) for patch in track.patches if patch.water_level is not None]
+    # Each lies a hair under the last, so that where two overlap only one is seen.
+    ponds = [(patch, patch.water_level) for patch in track.patches if patch.water_level is not None]
+    sheets = [_surface(patch, level - 0.003 * (index % 8)) for index, (patch, level) in enumerate(ponds)]
     if sheets:
         stage.add(Shape.of(join(sheets)), "water", Layer.WATER)
 

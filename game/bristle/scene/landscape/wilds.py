@@ -32,9 +32,9 @@ _BORDER = 260.0  # m of forest beyond the edge of the land, which no car reaches
 def _meshes(kind: str, level: int) -> list[Mesh]:
     """Near, middling and far."""
     if kind == "pine":
-        return [pine(*shape) for shape in (((9, 18), (6, 8), (3, 5)) if level else ((7, 8), (3, 5), (1, 4)))]
+        return [pine(*shape) for shape in (((9, 18), (6, 8), (3, 5)) if level else ((7, 10), (4, 6), (2, 4)))]
     if kind == "broadleaf":
-        shapes = ((10, 8, 60), (8, 6, 10), (1, 6, 0)) if level else ((7, 6, 0), (1, 6, 0), (1, 4, 0))
+        shapes = ((11, 8, 110), (9, 6, 14), (1, 6, 0)) if level else ((11, 8, 0), (7, 6, 0), (1, 6, 0))
         return [broadleaf(*shape) for shape in shapes]
     return [rock(7), rock(5)]
 
@@ -74,7 +74,7 @@ class _Crowd:
         self._reach = quality.sight * random.uniform(0.55, 1, len(feet)) * np.minimum(1, heights / 6 + 0.1)
         headings = random.uniform(0, 7, len(feet))
         self._rows = xyz(*feet.T, heights, *tint, headings, radii, 0, self._reach).astype(np.float32)
-        self._limits = [quality.detail_reach * share for share in (0.7, 2.6)][: len(meshes) - 1]
+        self._limits = [quality.detail_reach * share for share in (0.8, 2.6)][: len(meshes) - 1]
         self._shapes = [Shape.of(mesh, INSTANCE_COLUMNS) for mesh in meshes]
         for shape in self._shapes:
             stage.add(
