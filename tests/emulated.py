@@ -2,10 +2,12 @@
 
 import math
 import os
+import signal
 import struct
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import support
@@ -80,6 +82,32 @@ class Bench:
     def plug(self, kind, **changes):
         self._plugged += 1
         return Device(self.folder, f"event{self._plugged}", **kind | changes)
+
+    @contextmanager
+    def game(self, *options, home=None):
+        """The real game with no window, at 10 frames a second. Gives its G29, once that has its force."""
+        wheel = self.plug(G29)
+        command = [sys.executable, "-m", "bristle", "--offscreen", "--quality", "low", "--fps", "10"]
+        environment = os.environ | self.environment | ({"BRISTLE_HOME": str(home)} if home else {})
+        with subprocess.Popen([*command, "--seconds", "120", *options], env=environment, stderr=-1) as game:
+
+            def nudge():
+                if game.poll() is not None:
+                    complaint = game.stderr.read().decode()
+                    assert "OpenGL" in complaint, complaint
+                    support.missing("OpenGL with no display")
+                wheel.wake()
+                time.sleep(0.1)
+                wheel.turn(10)  # SDL passes on nothing until an axis has moved by over 1/160
+                time.sleep(0.1)
+
+            try:
+                until(wheel.force, seconds=45, each=nudge)
+                wheel.turn(0)
+                time.sleep(1)
+                yield wheel
+            finally:
+                game.send_signal(signal.SIGINT)
 
 
 def _mask(bits):

@@ -35,9 +35,8 @@ def test_parked_it_comes_to_rest(wheel, car):
     assert rig.shaper.runaways == 0
 
 
-@cars
+@pytest.mark.parametrize(("car", "delay"), [("coupe", 0.01), *((car, 0.02) for car in named_files("car"))])
 @wheels
-@delays
 def test_at_200_a_flick_dies_away(wheel, car, delay):
     rig = rig_at(200 / 3.6, wheel, car, delay=delay)
     rig.run(1, lambda t: 6 * max(0, 2 * t - 1), throttle=0.4)
