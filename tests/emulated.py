@@ -90,6 +90,7 @@ class Bench:
         command = [sys.executable, "-m", "bristle", "--offscreen", "--quality", "low", "--fps", "10"]
         environment = os.environ | self.environment | ({"BRISTLE_HOME": str(home)} if home else {})
         with subprocess.Popen([*command, "--seconds", "120", *options], env=environment, stderr=-1) as game:
+            self.process = game
 
             def nudge():
                 if game.poll() is not None:

@@ -1,9 +1,12 @@
 """The real game, drawing 10 frames a second, against an emulated G29; and the cost of sound."""
 
+import os
+import signal
 import statistics
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import bristle
@@ -26,6 +29,8 @@ def measure() -> Iterator[tuple[str, float, str, str]]:
                     "≤ 15",
                 )
                 yield f"fresh force levels, at {rate_hz}", fresh_levels(wheel), "a second", f"≥ {target}"
+                if rate_hz == 240:
+                    yield from stops(bench.process, wheel)
     yield from sound()
 
 
@@ -58,6 +63,35 @@ def fresh_levels(wheel):
     start = time.monotonic()
     time.sleep(4)
     return len(levels(wheel, start, start + 4)) / 4
+
+
+def stops(game, wheel):
+    def gone_after(cause, cure):
+        emulated.until(lambda: abs(wheel.force()) > 0.1)
+        time.sleep(1)
+        start = time.monotonic()
+        cause()
+        emulated.until(lambda: wheel.force() == 0)
+        elapsed = time.monotonic() - start
+        cure()
+        return 1000 * elapsed
+
+    def press_pause():
+        wheel.button(9, True)
+        time.sleep(0.03)
+        wheel.button(9, False)
+
+    def freeze(pid):
+        return partial(os.kill, pid, signal.SIGSTOP), partial(os.kill, pid, signal.SIGCONT)
+
+    devices = int(Path(f"/proc/{game.pid}/task/{game.pid}/children").read_text().split()[0])
+    for what, cause, cure in (
+        ("the pause button", press_pause, press_pause),
+        ("the game freezes", *freeze(game.pid)),
+        ("the device process freezes", *freeze(devices)),
+        ("the game is killed", game.kill, game.wait),
+    ):
+        yield f"force gone after {what}", gone_after(cause, cure), "ms", "≤ 300"
 
 
 def sound():

@@ -186,11 +186,11 @@ player.wait(19)
 
 def test_a_frozen_or_killed_game_leaves_no_force_and_no_process(bench, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", f"{Path(__file__).parent}:{Path(__file__).parents[1]}")
-    wheel = bench.plug(G29, axes=G29["axes"] | {X: (0, 65535, 20000)})
+    wheel = bench.plug(G29)
     with subprocess.Popen([sys.executable, "-c", GAME], stdout=subprocess.PIPE) as game:
         try:
             child = Path(f"/proc/{int(game.stdout.readline())}/cmdline")
-            until(lambda: wheel.force() > 0.1, each=lambda: wheel.turn(10 * (time.monotonic() % 1)))
+            until(lambda: wheel.force() > 0.1, each=lambda: wheel.turn(30 * (time.monotonic() % 1)))
             game.send_signal(signal.SIGSTOP)
             until(lambda: wheel.log()[-1][1:3] == ("level", 0))
             game.send_signal(signal.SIGCONT)
