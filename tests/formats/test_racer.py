@@ -115,6 +115,14 @@ def test_it_changes_up_though_its_torque_dies_below_max_rpm(tmp_path):
     assert bristle.Simulation(path).run(30, throttle=1)["gear"][-1] == 3
 
 
+def test_inertia_is_the_files_unless_no_car_has_so_little(tmp_path):
+    car, _, report = read_car(
+        edited(SAMPLE_INI, tmp_path, "height=1.2", "inertia\n{\nx=30\ny=1900\nz=400\n}")
+    )
+    assert car.body.inertia == (400, pytest.approx(0.22 * 1300 * 2.5**2), 1900)
+    assert "too small" in report.estimated["body.inertia"]
+
+
 def test_four_powered_wheels_share_the_torque(tmp_path):
     car, _ = load_car(edited(SAMPLE_INI, tmp_path, "lock=60", "lock=60\npowered=1"))
     assert car.transmission.front_share == 0.5

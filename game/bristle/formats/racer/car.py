@@ -162,14 +162,10 @@ def _body(root: Node, corners: list[Corner], origin_height: float, report: Repor
         report.note(
             f"The centre of mass comes to {height:.2f} m above the ground, and is moved to a possible height."
         )
-    pitch, yaw, roll = root.vector("body.inertia")
-    if not (pitch and yaw and roll):
-        report.estimated["body.inertia"] = "missing, so from the mass and size"
-    turning = 0.22 * mass * wheelbase * wheelbase
     entry = root.entry("car.year")
     return {
         "mass": derived(mass, root.number("body.mass", 0)),
-        "inertia": (roll or 0.16 * mass * track * track, pitch or turning, yaw or turning),
+        "inertia": _inertia(root, mass * track * track, mass * wheelbase * wheelbase, report),
         "wheelbase": wheelbase,
         "front_weight": derived(front_weight(root, corners), root.vector("car.cg")[2]),
         "centre_height": bounded(height, 0.15, 3),
@@ -181,6 +177,17 @@ def _body(root: Node, corners: list[Corner], origin_height: float, report: Repor
         "style": "formula" if is_formula else "classic" if entry and "19" < entry.text < "1985" else "coupe",
         "colour": (0.45, 0.7, 0.72),  # Racer's paint is in its 3D models, which are not read
     }
+
+
+def _inertia(root: Node, across: float, along: float, report: Report) -> list[float]:
+    """In roll, pitch and yaw. `across` and `along` are the mass times track² and wheelbase²."""
+    pitch, yaw, roll = root.vector("body.inertia")
+    inertia = []
+    for given, usual in (roll, 0.16 * across), (pitch, 0.22 * along), (yaw, 0.22 * along):
+        if given < usual / 4:  # no car is so light to turn, and its dampers would outrun the step
+            report.estimated["body.inertia"] = "missing or too small for any car, so from the mass and size"
+        inertia.append(max(usual, 20) if given < usual / 4 else given)
+    return inertia
 
 
 def _aerodynamics(root: Node, corners: list[Corner]) -> tuple[float, float, float]:
