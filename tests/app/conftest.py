@@ -40,6 +40,10 @@ class Session:
         for key in keys.split():
             self.keyboard.release(key)
 
+    def stop_drawing(self):
+        """For tests that never look at the picture."""
+        self.stage.screen.draw = lambda: None
+
     @property
     def said(self):
         return "\n".join(self.stage.messages.texts)

@@ -6,8 +6,8 @@ from bristle.core.world import World
 from bristle.definitions.settings import Display
 from bristle.definitions.setup import Setup
 from bristle.ui.canvas import Canvas, Rect
-from bristle.ui.dial import RADIUS, Dial
-from bristle.ui.map import Map
+from bristle.ui.dial import Dial
+from bristle.ui.map import MINIMAP_RADIUS, Map
 from bristle.ui.theme import ACCENT, BAD, DIM, FAINT, GLASS, LABEL
 from bristle.ui.tyre_view import TyreView
 from bristle.ui.widgets import MARGIN, bar
@@ -36,9 +36,7 @@ class Hud:
 
     def draw_force_meter(self, level: float, clipping: bool) -> None:
         canvas = self._canvas
-        rect = Rect(
-            canvas.width - MARGIN - RADIUS - 86, canvas.height - MARGIN - 2 * RADIUS - 2 - 20, 172, 20
-        )
+        rect = Rect(MARGIN + 2 * MINIMAP_RADIUS, canvas.height - MARGIN - 20, 172, 20)
         canvas.box(rect, GLASS, 6)
         canvas.text("FORCE", rect.x + 8, rect.y + 10, LABEL, DIM)
         bar(canvas, Rect(rect.x + 56, rect.y + 7, 92, 6), 0.5, 0.5 - level / 2, BAD if clipping else ACCENT)

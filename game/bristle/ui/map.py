@@ -17,7 +17,7 @@ from bristle.ui.widgets import MARGIN, panel
 
 _PIXELS, _LAND_PIXELS = 1024, 256
 _SHADOW, _WATER = np.array([0.07, 0.10, 0.13]), (0.2, 0.42, 0.62)
-_MINIMAP_RADIUS, _MINIMAP_REACH = 84.0, 230.0  # layout units; metres
+MINIMAP_RADIUS, _MINIMAP_REACH = 84.0, 230.0  # layout units; metres
 _CLICK_REACH = 30.0
 
 
@@ -38,7 +38,7 @@ class Map:
         self._texture.border_color = (*_SHADOW, 1)
 
     def draw_minimap(self, sample: np.void, ghost: np.void | None = None, above: float = 0.0) -> None:
-        canvas, radius = self._canvas, _MINIMAP_RADIUS
+        canvas, radius = self._canvas, MINIMAP_RADIUS
         x, y = MARGIN + radius, canvas.height - MARGIN - radius - above
         east, north, turn = float(sample["x"]), float(sample["y"]), float(sample["yaw"]) - math.pi / 2
         reach = _MINIMAP_REACH / self._side

@@ -206,7 +206,7 @@ class Menu:
                 return
         if (row := self._row_at(x, y)) is not None:
             self._point(x, y)
-            self._dragged = row if isinstance(self._pages[-1].row, Slider) else None
+            self._dragged = row if type(self._pages[-1].row) is Slider else None
             self._click_row(row, x)
         elif self._pages and (click := self._pages[-1].page.click_aside):
             click(self._aside_rect(), x, y)

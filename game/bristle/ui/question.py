@@ -6,17 +6,21 @@ from bristle.ui.canvas import CENTRE, Canvas, Rect
 from bristle.ui.theme import ACCENT, BODY, FAINT, INK, LABEL, LARGE, NIGHT, faded
 from bristle.ui.widgets import key_hints, panel, paragraph
 
-_WIDTH, _HEIGHT, _PADDING = 760.0, 360.0, 32.0
+_WIDTH, _PROMPT_HEIGHT, _PADDING = 760.0, 130.0, 32.0
 _MOST_ACROSS = 7
 _HINTS = ((("←", "→"), "Choose"), (("Enter",), "Go on"), (("Esc",), "Cancel"))
 
 
 def draw_question(canvas: Canvas, title: str, prompt: str, choices: Sequence[str], selected: int) -> None:
-    inside = _inside(canvas)
+    inside = _inside(canvas, len(choices))
     canvas.box((-1, -1, canvas.width + 2, canvas.height + 2), faded(NIGHT, 0.6))
-    panel(canvas, Rect(inside.x - _PADDING, inside.y - _PADDING, _WIDTH, _HEIGHT), faded(NIGHT, 0.96))
+    panel(
+        canvas,
+        Rect(inside.x - _PADDING, inside.y - _PADDING, _WIDTH, inside.height + 2 * _PADDING),
+        faded(NIGHT, 0.96),
+    )
     canvas.text(title.upper(), inside.x, inside.y + 4, LABEL, ACCENT)
-    paragraph(canvas, prompt, Rect(inside.x, inside.y + 24, inside.width, 125), LARGE, INK)
+    paragraph(canvas, prompt, Rect(inside.x, inside.y + 24, inside.width, _PROMPT_HEIGHT - 24), LARGE, INK)
     for number, (choice, rect) in enumerate(zip(choices, _answer_rects(canvas, len(choices)), strict=True)):
         canvas.box(rect, ACCENT if number == selected else FAINT, 8)
         colour = NIGHT if number == selected else INK
@@ -32,15 +36,15 @@ def answer_at(canvas: Canvas, count: int, x: float, y: float) -> int | None:
     )
 
 
-def _inside(canvas: Canvas) -> Rect:
-    width, height = _WIDTH - 2 * _PADDING, _HEIGHT - 2 * _PADDING
+def _inside(canvas: Canvas, count: int) -> Rect:
+    width, height = _WIDTH - 2 * _PADDING, _PROMPT_HEIGHT + -(-count // _MOST_ACROSS) * 48 + 36
     return Rect((canvas.width - width) / 2, (canvas.height - height) / 2, width, height)
 
 
 def _answer_rects(canvas: Canvas, count: int) -> list[Rect]:
-    inside, across = _inside(canvas), min(max(count, 2), _MOST_ACROSS)
+    inside, across = _inside(canvas, count), min(max(count, 2), _MOST_ACROSS)
     step = (inside.width + 8) / across
     return [
-        Rect(inside.x + n % across * step, inside.y + 160 + n // across * 48, step - 8, 40)
+        Rect(inside.x + n % across * step, inside.y + _PROMPT_HEIGHT + n // across * 48, step - 8, 40)
         for n in range(count)
     ]

@@ -152,6 +152,16 @@ class Slider(Row):
 
 
 @dataclass
+class Stepper(Slider):
+    """For what must not jump: a click moves it one step, and it cannot be dragged."""
+
+    def click(self, rect: Rect, x: float) -> None:
+        track, (least, most, _) = self._track(*_control_span(rect), 0), self.span
+        if x > track.x - _PADDING:
+            self.adjust(1 if (x - track.x) / track.width > (self.value - least) / (most - least) else -1)
+
+
+@dataclass
 class Page:
     title: str
     rows: Callable[[], Sequence[Row]]

@@ -28,6 +28,7 @@ BODY = Type(17, 500)
 SMALL = Type(14, 500)
 KEY = Type(13, 700)
 LABEL = Type(12, 700, 0.8)
+TINY = Type(10, 700, 0.6)
 
 
 def faded(colour: Colour, share: float) -> Colour:

@@ -11,7 +11,22 @@ from bristle.definitions.car import Car
 from bristle.definitions.surface import Surface
 from bristle.definitions.tyre import Heat, TyreSet
 from bristle.ui.canvas import CENTRE, RIGHT, Canvas, Rect
-from bristle.ui.theme import ACCENT, BAD, COOL, DIM, FAINT, GOOD, INK, KEY, LABEL, NIGHT, SMALL, Colour, blend
+from bristle.ui.theme import (
+    ACCENT,
+    BAD,
+    COOL,
+    DIM,
+    FAINT,
+    GOOD,
+    INK,
+    KEY,
+    LABEL,
+    NIGHT,
+    SMALL,
+    TINY,
+    Colour,
+    blend,
+)
 from bristle.ui.widgets import MARGIN, panel
 
 _NAMES = ("FRONT LEFT", "FRONT RIGHT", "REAR LEFT", "REAR RIGHT")
@@ -68,7 +83,7 @@ class TyreView:
             canvas.line(x + _CIRCLE - 40, y + _MIDDLE, x + _CIRCLE + 40, y + _MIDDLE, 1, FAINT)
             canvas.line(x + _CIRCLE, y + _MIDDLE - 40, x + _CIRCLE, y + _MIDDLE + 40, 1, FAINT)
             for reading, label in enumerate(_READINGS):
-                canvas.text(label, *_reading_place(reading, x, y), SMALL, DIM)
+                canvas.text(label.upper(), *_reading_place(reading, x, y), TINY, DIM)
 
     def _draw_patch(
         self,
@@ -125,7 +140,7 @@ class TyreView:
         )
         for reading, value in enumerate(values):
             left, middle = _reading_place(reading, x, y)
-            canvas.text(value, left, middle + 15, SMALL, INK)
+            canvas.text(value, left, middle + 13, SMALL, INK)
 
     def _draw_trace(self, tick: int, torque: float) -> None:
         fresh = tick - self._trace_tick
@@ -151,5 +166,5 @@ class TyreView:
 def _reading_place(reading: int, x: float, y: float) -> tuple[float, float]:
     """Three down the right of the card, then three along its foot."""
     if reading < 3:
-        return x + 209, y + 39 + 32 * reading
-    return x + 105 + 52 * (reading - 3) - (6 if reading == 4 else 0), y + 137
+        return x + 209, y + 40 + 33 * reading
+    return x + 105 + 52 * (reading - 3) - (6 if reading == 4 else 0), y + 139

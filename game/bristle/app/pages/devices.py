@@ -14,7 +14,7 @@ from bristle.controls.setup import PEDALS, Setup
 from bristle.definitions import folders
 from bristle.definitions.base import InputError
 from bristle.ui.canvas import Canvas, Rect
-from bristle.ui.rows import Button, Heading, Page, Row, Slider, Toggle
+from bristle.ui.rows import Button, Heading, Page, Row, Slider, Stepper, Toggle
 from bristle.ui.theme import ACCENT, DIM, SMALL
 from bristle.ui.widgets import bar
 
@@ -88,7 +88,7 @@ def _device_page(stage: Stage, device: Device) -> Page:
             about = "The most that the game may ask of the motor. Raise it a little at a time."
             rows += [
                 Heading("Force"),
-                Slider(
+                Stepper(
                     "Limit",
                     profile.limit_nm,
                     (0.5, 20, 0.5),

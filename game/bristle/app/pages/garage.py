@@ -1,5 +1,6 @@
 """Tyres, suspension, differentials, brakes and assists."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
@@ -9,6 +10,7 @@ from bristle.app.garage import ENDS, End, choices_of
 from bristle.app.pages.common import PERCENT, SHARE, card, draw_facts
 from bristle.definitions import folders
 from bristle.definitions.car import Assist
+from bristle.definitions.tyre import Tyre
 from bristle.formats.tbc.tyre import compound_number
 from bristle.ui.canvas import Canvas, Rect
 from bristle.ui.rows import Button, Choice, Heading, Page, Row, Slider, Toggle
@@ -161,8 +163,16 @@ def _axle_rows(drive: Drive, end: End) -> list[Row]:
 
 def _draw_tyres(drive: Drive, canvas: Canvas, rect: Rect, _: Row | None) -> None:
     fitted = drive.garage.fitted
+    front, rear = fitted.tyres[::2]
+
+    def both(describe: Callable[[Tyre], str]) -> str:
+        return " | ".join(dict.fromkeys((describe(front), describe(rear))))
+
     facts = [
-        (end.capitalize(), f"{tyre.name}, {tyre.width * 1000:.0f} mm wide, best at {tyre.heat.best_c:.0f} °C")
-        for end, tyre in zip(ENDS, fitted.tyres[::2], strict=True)
+        ("Size", both(lambda tyre: f"{tyre.width * 1000:.0f} × {tyre.radius * 2000:.0f} mm")),
+        ("Grips best at", both(lambda tyre: f"{tyre.heat.best_c:.0f} °C")),
+        ("Clears water", both(lambda tyre: f"{tyre.tread.clears_mm:.3g} mm")),
+        ("Bite on gravel", both(lambda tyre: f"{tyre.tread.loose_bite:.0%}")),
+        ("Bite in mud and sand", both(lambda tyre: f"{tyre.tread.soil_bite:.0%}")),
     ]
-    draw_facts(canvas, card(canvas, rect, fitted.car.name, 56), facts)
+    draw_facts(canvas, card(canvas, rect, both(lambda tyre: tyre.name), 130), facts)
