@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 import pytest
 from msgspec import inspect
+from msgspec.structs import replace
 
 import bristle
 from bristle.formats.cars import load_car
@@ -53,3 +54,12 @@ def test_any_allowed_car_on_any_allowed_tyre_stays_finite(seed):
             pedals = dict(zip(("throttle", "brake", "handbrake"), rng.random(3) ** [0.3, 6, 6], strict=True))
             log = sim.run(2, steer=rng.uniform(-1, 1), **pedals)
             assert [name for name, values in log.items() if not np.isfinite(values).all()] == []
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_car_stretched_far_past_its_inertia_still_drives():
+    car, tyres = load_car("formula")
+    sim = bristle.Simulation(replace(car, body=replace(car.body, wheelbase=7)), tyres=tyres)
+    sim.place(speed=20)
+    sim.run(1, steer=0.4, throttle=1)
+    assert sim.run(6, steer=-1, brake=1, handbrake=1)["speed"][-1] < 0.01

@@ -28,6 +28,7 @@ def assemble_model(setup: Setup) -> Fields:
     places = (ahead, ahead, ahead - body.wheelbase, ahead - body.wheelbase)
     # Larger tyres lift the whole body, so that it stays level; smaller ones leave its clearance alone.
     ride_height = body.centre_height + max(max(tyre.radius for tyre in tyres) - car.wheel_radius, 0.0)
+    inertia = _inertia(car, ahead)
     corners = zip(axles, tyres, SIDES, places, loads, strict=True)
     return {
         "tyres": assemble_tyres(tyres, loads, masses, setup.warm),
@@ -39,11 +40,11 @@ def assemble_model(setup: Setup) -> Fields:
                 (body.height + body.clearance) / 2 - body.centre_height,
             ],
             "half_size": [body.length / 2, body.width / 2, (body.height - body.clearance) / 2],
-            "inverse_inertia": [1 / inertia for inertia in body.inertia],
+            "inverse_inertia": [1 / each for each in inertia],
             "inverse_mass": [1 / body.mass] * 3,
         },
         "chassis": {
-            "inertia": body.inertia,
+            "inertia": inertia,
             "inverse_mass": [1 / body.mass, 1 / body.mass, 1 / (body.mass - math.fsum(masses))],
             "downforce": [_downforce(axle) for axle in axles],
             "static_load": loads,
@@ -67,6 +68,15 @@ def static_loads(car: Car) -> list[float]:
         for axle, share in ((car.front, body.front_weight), (car.rear, 1 - body.front_weight))
         for side in (1, -1)
     ]
+
+
+def _inertia(car: Car, ahead: float) -> list[float]:
+    """At least twice the wheels' own, or they would shake the body harder at each step."""
+    axles = ((car.front, ahead), (car.rear, ahead - car.body.wheelbase))
+    roll = math.fsum(axle.unsprung_mass * axle.track * axle.track / 2 for axle, _ in axles)
+    pitch = math.fsum(2 * axle.unsprung_mass * x * x for axle, x in axles)
+    wheels = (roll, pitch, roll + pitch)
+    return [max(given, 2 * least) for given, least in zip(car.body.inertia, wheels, strict=True)]
 
 
 def _downforce(axle: Axle) -> float:
