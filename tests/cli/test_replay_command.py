@@ -73,12 +73,15 @@ def test_diff_names_the_first_step_wheel_and_channel(run, tmp_path):
     assert run("a.drive --diff good.csv --until 2")[0] == 0
 
     lines = [line.split(",") for line in (tmp_path / "good.csv").read_text().splitlines()]
-    lines[700][lines[0].index("mz_RR [N m]")] = lines[900][lines[0].index("steer")] = "0.125"
+    lines[700][lines[0].index("mz_RR [N m]")] = lines[900][lines[0].index("steer")] = "512.5"
+    column = lines[0].index("fz_FL [N]")
+    lines[300][column] = str(float(lines[300][column]) + 0.01)
     (tmp_path / "good.csv").write_text("\n".join(map(",".join, lines)))
     status, out, _ = run("a.drive --diff good.csv")
     assert status == 1
-    assert "at step 700, mz (RR) differs first" in out
-    assert "against 0.125 N m" in out
+    assert "good.csv: at step 300, fz (FL) differs first" in out
+    assert "by more than 0.1%: at step 700, mz (RR) differs first" in out
+    assert "against 512.5 N m" in out
 
     short_drive(5.5).save("b.drive")
     assert f"at step {round(3.5 * RATE) + 1}, steer differs first" in run("a.drive --diff b.drive")[1]

@@ -25,6 +25,7 @@ from bristle.sim.telemetry import read_csv, write_csv
 from bristle.sim.verify import judge, repeats
 
 DIFFERS, BAD_INPUT = 1, 2
+_ROUNDING = 1e-3
 
 
 @dataclass(frozen=True)
@@ -167,14 +168,14 @@ def _difference(
     if theirs and theirs.damage:
         raise InputError(f"{other}: {theirs.flaw}")
 
-    def compare(as_driven: bool) -> Difference | None:
+    def compare(as_driven: bool, share: float = 0.0) -> Difference | None:
         dtype, steps_a_row = (TRACE, POSE_STEPS) if as_driven else (SAMPLE, 1)
         blocks = (
             _blocks(theirs, AS_RECORDED, job.until, as_driven)
             if theirs
             else read_csv(other, dtype, steps_a_row)
         )
-        found = first_difference(_blocks(ours, changes, job.until, as_driven), blocks, steps_a_row)
+        found = first_difference(_blocks(ours, changes, job.until, as_driven), blocks, steps_a_row, share)
         past_until = (
             found and job.until is not None and found.step > job.until * STEP_RATE - steps_a_row + 0.5
         )
@@ -186,6 +187,12 @@ def _difference(
     ):  # they may have been made by different physics
         difference, how = compare(True), "the same under today's physics; as driven, "
     lines.append(f"against {other}: {f'{how}{difference}' if difference else 'the same at every step'}")
+    if difference and difference.channel and not (job.as_driven or how):  # rounding may hide the real change
+        larger = compare(False, _ROUNDING)
+        if not larger or not larger.channel:
+            lines.append(f"nothing differs by more than {_ROUNDING:.1%}")
+        elif larger[:3] != difference[:3]:
+            lines.append(f"by more than {_ROUNDING:.1%}: {larger}")
     return difference
 
 

@@ -1,9 +1,10 @@
 """The first step, wheel and channel at which two runs differ."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bristle.core.controls import FULL_SCALE
 from bristle.recording.tape import Rows
@@ -35,8 +36,10 @@ class Difference(NamedTuple):
         return f"at step {self.step}, {what} differs first: {' against '.join(self.values)}{unit}.{also}"
 
 
-def first_difference(ours: Iterable[Rows], theirs: Iterable[Rows], steps_a_row: int = 1) -> Difference | None:
-    """In the channels that both have."""
+def first_difference(
+    ours: Iterable[Rows], theirs: Iterable[Rows], steps_a_row: int = 1, share: float = 0.0
+) -> Difference | None:
+    """In the channels that both have, by more than a share of the channel's size thereabouts."""
     done = 0
     for left, right in _side_by_side(filter(len, ours), filter(len, theirs)):
         if left is None or right is None:
@@ -44,7 +47,7 @@ def first_difference(ours: Iterable[Rows], theirs: Iterable[Rows], steps_a_row: 
         names = [
             n for n in dict.fromkeys((*_CAUSES, *(left.dtype.names or ()))) if n in (right.dtype.names or ())
         ]
-        unequal = {name: (left[name] != right[name]).reshape(len(left), -1) for name in names}
+        unequal = {name: _apart(left[name], right[name], share).reshape(len(left), -1) for name in names}
         firsts = {name: int(mask.any(axis=1).argmax()) for name, mask in unequal.items() if mask.any()}
         if firsts:
             row = min(firsts.values())
@@ -57,6 +60,13 @@ def first_difference(ours: Iterable[Rows], theirs: Iterable[Rows], steps_a_row: 
             )
         done += len(left)
     return None
+
+
+def _apart(left: NDArray[Any], right: NDArray[Any], share: float) -> NDArray[np.bool_]:
+    apart: NDArray[np.bool_] = left != right
+    if share and left.dtype.kind == "f":
+        apart &= abs(left - right) > share * max(abs(left).max(), 1)
+    return apart
 
 
 def _side_by_side(ours: Iterator[Rows], theirs: Iterator[Rows]) -> Iterator[tuple[Rows | None, Rows | None]]:
