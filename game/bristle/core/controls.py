@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bristle.core.library import dtype_of, ffi, lib
 from bristle.definitions.base import InputError
+from bristle.definitions.car import Car
 from bristle.definitions.checks import numbers
 
 CONTROLS = dtype_of("BrControls")
@@ -21,17 +22,23 @@ _write_controls = struct.Struct("=h4HbB").pack_into
 
 
 class HeldControls:
-    """The quick way for the commonest call, a controller's: steering and pedals as plain numbers."""
+    """The quick way for the commonest call, a controller's: steering, pedals and gear as plain numbers."""
 
     def __init__(self) -> None:
         self.pointer = ffi.new("BrControls[1]")
         self._bytes = memoryview(ffi.buffer(self.pointer))
 
-    def hold(self, steer: Any, throttle: Any, brake: Any, handbrake: Any) -> bool:
+    def hold(
+        self, steer: Any, throttle: Any, brake: Any, handbrake: Any, clutch: Any, gear: Any, car: Car
+    ) -> bool:
         """False leaves it to `pack_controls`, to take or to refuse."""
         if not {type(steer), type(throttle), type(brake), type(handbrake)} <= _PLAIN:
             return False
         if not (-1 <= steer <= 1 and 0 <= throttle <= 1 and 0 <= brake <= 1 and 0 <= handbrake <= 1):
+            return False
+        if clutch is not None and not (type(clutch) in _PLAIN and 0 <= clutch <= 1):
+            return False
+        if gear is not None and not (type(gear) is int and -1 <= gear <= len(car.transmission.gears)):
             return False
         _write_controls(
             self._bytes,
@@ -40,9 +47,9 @@ class HeldControls:
             round(float(throttle) * _FULL_PEDAL) if throttle else 0,
             round(float(brake) * _FULL_PEDAL) if brake else 0,
             round(float(handbrake) * _FULL_PEDAL) if handbrake else 0,
-            0,
-            AUTOMATIC,
-            0,
+            round(float(clutch) * _FULL_PEDAL) if clutch else 0,
+            AUTOMATIC if gear is None else gear,
+            0 if clutch is None else MANUAL_CLUTCH,
         )
         return True
 

@@ -113,8 +113,8 @@ class Simulation:
     ) -> Channels:
         """Each control is a number, or an array with one entry a step. Without `log` the result is empty."""
         steps = round(number("seconds", seconds, 0, LONGEST_LOG if log else LONGEST_RUN) * STEP_RATE)
-        plain = clutch is gear is None and starter is low_range is lockers is False
-        if plain and self._held.hold(steer, throttle, brake, handbrake):
+        plain = starter is low_range is lockers is False
+        if plain and self._held.hold(steer, throttle, brake, handbrake, clutch, gear, self.setup.car):
             return Channels(self._advance(steps, log, self._take_held))
         gears = len(self.setup.car.transmission.gears)
         controls = pack_controls(
@@ -252,7 +252,10 @@ class Simulation:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a recording of everything since the simulation was made."""
-        write_recording(file_path(path), self.tape, self.checksum())
+        try:
+            write_recording(file_path(path), self.tape, self.checksum())
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from error
 
     def ruts(self, x: float, y: float) -> Ruts:
         """A copy of the ruts in the 64 m square round a point."""
