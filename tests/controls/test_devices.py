@@ -176,6 +176,28 @@ def test_the_force_stops_though_torque_keeps_coming(bench, player, cause):
     assert wheel.log()[-1][1:3] == ("level", 0)
 
 
+def test_a_frozen_picture_stops_the_force_though_the_physics_runs_on(bench, player):
+    wheel = bench.plug(G29)
+    player.feels(wheel)
+    until(lambda: wheel.force() == 0, each=lambda: player.inputs.feel(player.samples))
+    assert wheel.log()[-1][1:3] == ("level", 0)
+
+
+def test_a_runaway_stays_cut_until_the_key_is_pressed(bench, player):
+    wheel = bench.plug(G29)
+    player.feels(wheel)
+
+    def flung_against_the_force():
+        wheel.turn(400 - 2000 * (time.monotonic() % 0.4))
+
+    player.until(lambda: player.told("ran away"), each=flung_against_the_force)
+    wheel.turn(0)
+    player.wait(0.4)
+    assert wheel.force() == 0
+    player.inputs.keyboard.press("f")
+    player.until(lambda: wheel.force() > 0.1)
+
+
 GAME = """
 import time, test_devices
 player = test_devices.Player()
