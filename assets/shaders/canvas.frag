@@ -10,54 +10,39 @@ flat in vec2 half_size;
 flat in vec4 shape, extra, colour;
 out vec4 result;
 
-const float GLYPH = 0.0, BOX = 1.0, PICTURE = 2.0, ARC = 3.0, ELLIPSE = 4.0, ARROW = 5.0;
+const float GLYPH = 0.0, PICTURE = 2.0, ARC = 3.0, ARROW = 4.0;
 
 float to_box() {
     vec2 q = abs(point) - half_size + shape.z;
     return length(max(q, 0.0)) + min(max(q.x, q.y), 0.0) - shape.z;
 }
 
-// About the -y axis, extra.x each way.
+// Its centre is extra.z down the y axis, and it reaches the angle of sine and cosine extra.xy each way.
 float to_arc() {
-    float beyond = (atan(abs(point.x), -point.y) - extra.x) * length(point);
-    return max(abs(length(point) - half_size.x + shape.w / 2.0) - shape.w / 2.0, beyond);
+    vec2 p = vec2(abs(point.x), extra.z - point.y);
+    return max(abs(length(p) - extra.w) - shape.z, p.x * extra.y - p.y * extra.x);
 }
 
-float to_ellipse() {
-    float share = length(point / half_size) + 1e-4;
-    return share * (share - 1.0) / (length(point / (half_size * half_size)) + 1e-5);
-}
-
-// A dart that points along -y.
+// A dart that points along -y, 0.8 as wide as it is long.
 float to_arrow() {
-    vec2 p = vec2(abs(point.x), point.y);
-    float side = dot(p + vec2(0.0, half_size.y), normalize(vec2(2.0 * half_size.y, -half_size.x)));
-    return max(side, dot(p - half_size, normalize(vec2(-0.5 * half_size.y, half_size.x))));
+    vec2 p = vec2(abs(point.x), point.y + half_size.y);
+    return max(dot(p, vec2(0.928, -0.371)), dot(p, vec2(-0.53, 0.848)) - 1.272 * half_size.y);
 }
 
+// A software renderer pays for every branch at every pixel, so all of them are short.
 void main() {
+    vec2 along = point / half_size, texel = extra.xy + along * extra.zw;
     result = colour;
-    vec2 along = point / half_size;
     if (shape.x == GLYPH) {
-        result.a *= textureLod(glyphs, extra.xy + along * extra.zw, 0.0).r;
+        result.a *= textureLod(glyphs, texel, 0.0).r;
         return;
     }
-    float edge, softness = 1.0 / screen.z;
-    if (shape.x == BOX) {
-        edge = to_box();
-        softness += extra.x;
-        edge += extra.x / 2.0;
-        result.a *= 1.0 - extra.y * smoothstep(-1.0, 1.0, along.x);
-    } else if (shape.x == PICTURE) {
-        edge = to_box();
-        result *= texture(picture, extra.xy + along * extra.zw);
-    } else if (shape.x == ARC) {
-        edge = to_arc();
-    } else if (shape.x == ELLIPSE) {
-        edge = to_ellipse();
-    } else {
-        edge = to_arrow();
+    float edge = shape.x == ARC ? to_arc() : shape.x == ARROW ? to_arrow() : to_box();
+    float stroked = abs(edge + shape.w / 2.0) - shape.w / 2.0;
+    if (shape.x == PICTURE) { // its stroke is a frame
+        result = mix(textureLod(picture, texel, 0.0), colour, clamp(0.5 - stroked * screen.z, 0.0, 1.0));
+    } else if (shape.w > 0.0) {
+        edge = stroked;
     }
-    if (shape.w > 0.0 && shape.x != ARC) edge = abs(edge + shape.w / 2.0) - shape.w / 2.0;
-    result.a *= clamp(0.5 - edge / softness, 0.0, 1.0);
+    result.a *= clamp(0.5 - edge * screen.z, 0.0, 1.0);
 }

@@ -20,7 +20,8 @@ def test_shapes_cover_their_own_areas(canvas, drawn):
     shapes = {
         200 * 100: lambda: canvas.box((51.3, 40.7, 200, 100), WHITE),
         math.pi * 80**2: lambda: canvas.disc(300, 300, 80, WHITE),
-        math.pi * 120 * 50: lambda: canvas.ellipse(300, 300, 120, 50, WHITE),
+        2.5 * (100**2 - 80**2): lambda: canvas.arc(300, 300, 100, (-2, 3), 20, WHITE),
+        1.2 * 100**2: lambda: canvas.arrow(300, 300, 100, 1, WHITE),
         100**2 - 80**2: lambda: canvas.arc(300, 300, 100, (-0.5, 1.5), 20, WHITE),
         500 * 10 + math.pi * 5**2: lambda: canvas.line(100, 100, 400, 500, 10, WHITE),
     }

@@ -16,7 +16,8 @@ RUNGS = (
 )
 _SOFTWARE_RUNG = 5
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "basic render", "software")
-_SLOW, _VERY_SLOW, _ROOMY = 1 / 29, 1 / 15, 1 / 52  # s a frame; vsync holds the last at 1/60
+_SLOW, _VERY_SLOW = 1 / 29, 1 / 15  # s a frame; vsync makes 30 a second look a little slower or quicker
+_QUALITY_COST = 2.0  # against the one below
 _JUDGED_SECONDS, _JUDGED_FRAMES = 0.7, 5
 _FIRST_PATIENCE, _MOST_PATIENCE = 6, 400  # judgements
 
@@ -39,7 +40,7 @@ class Governor:
         if len(self._frames) < _JUDGED_FRAMES or sum(self._frames) < _JUDGED_SECONDS:
             return False
         usual, self._frames = median(self._frames), []  # one long frame is a load, and not the picture
-        self._roomy_spells = self._roomy_spells + 1 if usual < _ROOMY else 0
+        self._roomy_spells = self._roomy_spells + 1 if usual * self._cost_of_climbing() < _SLOW else 0
         if usual > _SLOW and self.rung < len(RUNGS) - 1:
             self.rung = min(self.rung + (2 if usual > _VERY_SLOW else 1), len(RUNGS) - 1)
             self._patience = min(2 * self._patience, _MOST_PATIENCE)
@@ -48,3 +49,7 @@ class Governor:
         else:
             return False
         return True
+
+    def _cost_of_climbing(self) -> float:
+        here, above = RUNGS[self.rung], RUNGS[max(self.rung - 1, 0)]
+        return (above.scale / here.scale) ** 2 if above.quality == here.quality else _QUALITY_COST

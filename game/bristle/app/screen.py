@@ -9,6 +9,7 @@ from bristle.app.launch import Launch
 from bristle.scene.window import open_window
 
 _USUAL_SIZE = (1280, 720)
+_CENTRED = (-2, -2)  # as Panda3D spells it
 _MOST_FPS, _OFFSCREEN_FPS, _MINIMISED_FPS = 500, 60, 10  # for where vsync does not set the pace
 
 
@@ -29,7 +30,7 @@ class Screen:
         zoom = self.window.pipe.get_display_height() // 720 * 0.5  # half the height of a dense display
         if self._onscreen and not launch.size and zoom > 1:
             self._windowed_size = (int(_USUAL_SIZE[0] * zoom), int(_USUAL_SIZE[1] * zoom))
-            self._request(size=self._windowed_size)
+            self._request(size=self._windowed_size, origin=_CENTRED)
 
     @property
     def renderer(self) -> str:
@@ -51,7 +52,7 @@ class Screen:
             size = (
                 (pipe.get_display_width(), pipe.get_display_height()) if fullscreen else self._windowed_size
             )
-            self._request(fullscreen=fullscreen, size=size)
+            self._request(fullscreen=fullscreen, size=size, origin=(0, 0) if fullscreen else _CENTRED)
 
     def hide_pointer(self, hidden: bool) -> None:
         if self._onscreen and hidden != self._pointer_hidden:

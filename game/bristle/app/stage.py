@@ -105,8 +105,7 @@ class Stage:
             else:
                 self.screen.wait_for_next_frame()
                 elapsed = time.perf_counter() - self.now
-                if not (self.screen.minimised or self.launch.most_fps):
-                    self._govern(elapsed)
+                self._govern(elapsed)
             if not self.step(frame, elapsed):
                 return
 
@@ -179,7 +178,8 @@ class Stage:
 
     def _govern(self, elapsed: float) -> None:
         display = self.settings.value.display
-        if display.quality == "auto" and not self.quality and self._governor.count(elapsed):
+        held_back = self.screen.minimised or self.launch.most_fps or self.inputs.mode == "menu"
+        if display.quality == "auto" and not (self.quality or held_back) and self._governor.count(elapsed):
             self.settings.set("display.found_rung", self._governor.rung)
 
     def _hear_and_steer(self, setup: Setup) -> None:

@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 from bristle.definitions.base import printable
 from bristle.definitions.folders import ASSETS
 from bristle.ui.glyphs import Atlas, AtlasFull, advance, text_width
-from bristle.ui.theme import BODY, INK, Colour, Type
+from bristle.ui.theme import BODY, INK, NIGHT, Colour, Type
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
-_GLYPH, _BOX, _PICTURE, _ARC, _ELLIPSE, _ARROW = range(6)
+_GLYPH, _BOX, _PICTURE, _ARC, _ARROW = range(5)
 _SHAPE = struct.Struct("16f")
 _pack = _SHAPE.pack
 _CAPITALS = 0.655  # their height, against the type's size
@@ -89,29 +89,30 @@ class Canvas:
         colour: Colour,
         radius: float = 0.0,
         stroke: float = 0.0,
-        blur: float = 0.0,
-        fade: float = 0.0,
     ) -> None:
-        """`fade` is the share of the colour that is gone by the right edge."""
         x, y, across, down = rect[0], rect[1], rect[2] / 2, rect[3] / 2
         if across > 0 and down > 0:
-            radius = min(radius, across, down)
+            frame = (x + across, y + down, across, down)
             self._shapes.append(
-                _pack(x + across, y + down, across, down, _BOX, 0, radius, stroke, blur, fade, 0, 0, *colour)
+                _pack(*frame, _BOX, 0, min(radius, across, down), stroke, 0, 0, 0, 0, *colour)
             )
 
     def disc(self, x: float, y: float, radius: float, colour: Colour, stroke: float = 0.0) -> None:
         self._shapes.append(_pack(x, y, radius, radius, _BOX, 0, radius, stroke, 0, 0, 0, 0, *colour))
-
-    def ellipse(self, x: float, y: float, rx: float, ry: float, colour: Colour, stroke: float = 0.0) -> None:
-        self._shapes.append(_pack(x, y, rx, ry, _ELLIPSE, 0, 0, stroke, 0, 0, 0, 0, *colour))
 
     def arc(
         self, x: float, y: float, radius: float, span: tuple[float, float], width: float, colour: Colour
     ) -> None:
         """A band inside `radius`, between two angles."""
         middle, half = (span[0] + span[1]) / 2, abs(span[1] - span[0]) / 2
-        self._shapes.append(_pack(x, y, radius, radius, _ARC, middle, 0, width, half, 0, 0, 0, *colour))
+        sine, cosine = math.sin(half), math.cos(half)
+        lowest = cosine * (radius - width if cosine > 0 else radius)  # its box is no larger than it must be
+        rise = (radius + lowest) / 2
+        centre = (x + rise * math.sin(middle), y - rise * math.cos(middle))
+        frame = (*centre, radius * sine if cosine > 0 else radius, radius - rise)
+        self._shapes.append(
+            _pack(*frame, _ARC, middle, width / 2, 0, sine, cosine, rise, radius - width / 2, *colour)
+        )
 
     def arrow(self, x: float, y: float, size: float, angle: float, colour: Colour) -> None:
         self._shapes.append(_pack(x, y, size * 0.8, size, _ARROW, angle, 0, 0, 0, 0, 0, 0, *colour))
@@ -132,12 +133,12 @@ class Canvas:
     def picture(
         self, texture: p3d.Texture, rect: Rect, patch: tuple[float, ...], radius: float, angle: float = 0.0
     ) -> None:
-        """One texture a frame. `patch` is the centre and half size of the part that is shown."""
+        """Framed; only one texture at a time. `patch` is the centre and half size of the part shown."""
         if texture is not self._picture:
             self._picture = texture
             self._node.set_shader_input("picture", texture)
         frame = (rect.x + rect.width / 2, rect.y + rect.height / 2, rect.width / 2, rect.height / 2)
-        self._shapes.append(_pack(*frame, _PICTURE, angle, radius, 0, *patch, 1, 1, 1, 1))
+        self._shapes.append(_pack(*frame, _PICTURE, angle, radius, 3, *patch, *NIGHT))
 
     def text(
         self,

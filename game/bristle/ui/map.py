@@ -12,7 +12,7 @@ from bristle.definitions.surface import Surface
 from bristle.definitions.track import Place
 from bristle.ui.canvas import CENTRE, Canvas, Rect
 from bristle.ui.glyphs import text_width
-from bristle.ui.theme import ACCENT, FAINT, GLASS, INK, KEY, LABEL, NIGHT, faded
+from bristle.ui.theme import ACCENT, INK, KEY, LABEL, NIGHT, faded
 from bristle.ui.widgets import MARGIN, panel
 
 _PIXELS, _LAND_PIXELS = 1024, 256
@@ -34,21 +34,19 @@ class Map:
         self._texture.setup_2d_texture(_PIXELS, _PIXELS, Texture.T_unsigned_byte, Texture.F_rgb)
         self._texture.set_ram_image(image.tobytes("raw", "BGR"))
         self._texture.minfilter = self._texture.magfilter = SamplerState.FT_linear
-        self._texture.wrap_u = self._texture.wrap_v = SamplerState.WM_border_color
-        self._texture.border_color = (*_SHADOW, 1)
+        self._texture.wrap_u = self._texture.wrap_v = SamplerState.WM_clamp
 
     def draw_minimap(self, sample: np.void, ghost: np.void | None = None, above: float = 0.0) -> None:
         canvas, radius = self._canvas, MINIMAP_RADIUS
         x, y = MARGIN + radius, canvas.height - MARGIN - radius - above
         east, north, turn = float(sample["x"]), float(sample["y"]), float(sample["yaw"]) - math.pi / 2
         reach = _MINIMAP_REACH / self._side
-        canvas.disc(x, y, radius, GLASS, stroke=5)
-        inside = Rect(x - radius + 4, y - radius + 4, 2 * radius - 8, 2 * radius - 8)
-        canvas.picture(self._texture, inside, (*self._shares(east, north), reach, reach), radius - 4, turn)
+        inside = Rect(x - radius, y - radius, 2 * radius, 2 * radius)
+        canvas.picture(self._texture, inside, (*self._shares(east, north), reach, reach), radius, turn)
         sine, cosine = math.sin(turn), math.cos(turn)
         if ghost is not None:
             dx, dy = float(ghost["x"]) - east, north - float(ghost["y"])
-            zoom = (radius - 4) / max(_MINIMAP_REACH, math.hypot(dx, dy))
+            zoom = radius / max(_MINIMAP_REACH, math.hypot(dx, dy))
             canvas.disc(x + (dx * cosine - dy * sine) * zoom, y + (dx * sine + dy * cosine) * zoom, 4, INK)
         canvas.disc(x + (radius - 3) * sine, y - (radius - 3) * cosine, 9, NIGHT)
         canvas.text("N", round(x + (radius - 3) * sine), round(y - (radius - 3) * cosine), KEY, INK, CENTRE)
@@ -57,7 +55,6 @@ class Map:
     def draw_whole(self, rect: Rect, sample: np.void, chosen: Place | None) -> None:
         canvas, square = self._canvas, _square(rect)
         canvas.picture(self._texture, square, (0.5, 0.5, 0.5, 0.5), 12)
-        canvas.box(square, FAINT, 12, stroke=1.5)
         for place in self._places:
             x, y = self._on(square, place.x, place.y)
             canvas.disc(x, y, 7, NIGHT)
@@ -102,6 +99,7 @@ class Map:
         colours[spots["water_mm"] > 0] = _WATER
         sunlit = 0.5 + 0.5 * (spots["normal"][..., 1] - spots["normal"][..., 0])  # from the north-west
         sunlit *= (west <= xs) & (xs <= east) & (south <= ys) & (ys <= north)
+        sunlit[[0, -1]] = sunlit[:, [0, -1]] = 0  # what the minimap shows beyond the edge
         colours = _SHADOW + colours * sunlit[..., None].clip(0, 1) * 0.85
         image = Image.fromarray((colours.clip(0, 1) * 255).astype(np.uint8))
         return image.resize((_PIXELS, _PIXELS), Image.Resampling.BILINEAR)
