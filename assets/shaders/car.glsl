@@ -90,8 +90,8 @@ void main() {
     bool glass = surface.a < 0.25;
 #if defined(GHOST)
     float rim = 1.0 - abs(dot(normalize(facing), normalize(point - EYE)));
-    float opacity = (0.22 + 0.5 * rim * rim) * smoothstep(1.5, 5.0, distance(point, EYE));
-    result = vec4(mix(vec3(0.55, 0.85, 1.0), surface.rgb, 0.25), 1.0) * opacity;
+    float opacity = (0.36 + 0.45 * rim * rim) * smoothstep(1.5, 5.0, distance(point, EYE));
+    result = vec4(mix(vec3(0.45, 0.85, 1.0), surface.rgb, 0.3), 1.0) * opacity;
 #elif defined(SHADOW_PASS)
     if (glass) discard;
 #elif QUALITY == 0

@@ -1,4 +1,4 @@
-// Blades near the eye, a square metre to an instance, in the colour of the ground that they grow from.
+// Blades near the eye, a cell of land to an instance, in the colour of the ground that they grow from.
 uniform float reach;
 
 varying vec3 shown;
@@ -8,13 +8,13 @@ in vec3 vertex, root, slope;
 in vec4 detail;
 
 void main() {
-    float seed = dot(mod(root.xy, 125.0), vec2(1.0, 131.0));
+    float seed = dot(mod(root.xy, 100.0), vec2(1.0, 131.0));
     vec4 luck = random4(seed), own_luck = random4(seed + detail.z * 17.3);
-    vec2 offset = turned(detail.xy, luck.x * 6.3) + luck.yz * 0.4 - 0.2;
+    vec2 offset = turned(detail.xy * 0.75, luck.x * 6.3) + luck.yz * 0.4 - 0.2;
     vec3 foot = root + vec3(offset, -dot(offset, slope.xy) / slope.z - 0.01);
     vec4 ground = textureLod(cover, on_cover(foot.xy), 0.0);
     float patchy = textureLod(grain, foot.xy / 25.0, 0.0).r;
-    float size = smoothstep(0.86, 0.98, ground.a) * smoothstep(reach, reach * 0.55, distance(foot, EYE)) * step(0.8, slope.z);
+    float size = smoothstep(0.86, 0.98, ground.a) * smoothstep(reach, reach * 0.55, distance(foot.xy, FOCUS.xy)) * step(0.8, slope.z);
     size *= (0.35 + 1.1 * patchy) * (0.6 + 0.7 * own_luck.x);
     vec3 point = foot + vec3(turned(vertex.xy, own_luck.y * 6.3), vertex.z) * size;
     point.x += detail.w * size * 0.035 * sin(TIME * 2.1 + foot.x * 0.7 + foot.y * 0.4);

@@ -21,6 +21,8 @@ vec3 dampened(vec4 colour, float water_mm) {
     return mix(albedo, vec3(0.02, 0.045, 0.04), water_mm / (water_mm + 300.0));
 }
 
+float churned(float rut) { return 1.0 - 0.6 * max(rut, 0.0) / (abs(rut) + 0.012); }
+
 // Grass stands clear of shallow water, and bare ground soaks up a film.
 float puddle(float texture_kind, float water_mm) {
     float hidden = mix(0.0, 7.0, smoothstep(0.6, 1.0, texture_kind));
@@ -57,7 +59,7 @@ void main() {
     vec3 place = vertex, up = normal;
     float rut = 0.0, coarseness = 1.0;
 #if defined(LAND)
-    vec2 cells = abs(vertex.xy - EYE.xy) / shape.w;
+    vec2 cells = abs(vertex.xy - FOCUS.xy) / shape.w;
     float outer = smoothstep(LAND_CELLS * 0.25 + LAND_STEP * 0.5, LAND_CELLS * 0.5 - LAND_STEP, max(cells.x, cells.y));
     place.z = mix(place.z, shape.x, outer);
     up.xy = mix(up.xy, shape.yz, outer);
@@ -84,9 +86,9 @@ void main() {
     surface.rgb = mix(surface.rgb, vec3(0.5, 0.46, 0.42), smoothstep(0.8, 0.7, up.z) * (1.0 - own));
     float mottle = texelFetch(grain, ivec2(floor(place.xy + 0.5)) & 255, 0).a - 0.5;
     surface.rgb *= 1.0 + mottle * (0.2 + 0.2 * surface.a) * saturate(1.3 - distance(place, EYE) / 35.0);
-    vec3 albedo = dampened(surface, water_mm) * (1.0 - 0.5 * smoothstep(0.0, 0.06, rut));
+    vec3 albedo = dampened(surface, water_mm) * churned(rut);
     vec3 ray = normalize(place - EYE);
-    float mirrors = shine(surface.a, water_mm) * fresnel(-dot(ray, up), 0.05) * 0.7;
+    float mirrors = shine(surface.a, water_mm) * min(fresnel(-dot(ray, up), 0.05), rut == 0.0 ? 1.0 : 0.12) * 0.7;
     vec3 base = albedo * ambient(up) * (1.0 - mirrors) + sky_colour(reflect(ray, up)) * mirrors * 0.8;
     vec4 veil = haze(place);
     lit = display(base + albedo * sunlight(up), veil);
@@ -173,7 +175,8 @@ void main() {
     float streak = texture(grain, vec2(lane.x / 400.0, lane.y / 14.0)).b - 0.5;
     float tracks = smoothstep(0.2, 1.0, -cos(lane.y * 3.6)) * saturate(inside - 0.5);
     surface.rgb *= 1.0 + (streak * (0.12 + 0.16 * loose) - tracks * (0.05 + 0.05 * loose)) * own;
-#elif defined(PLANE)
+#else
+    // Paving is laid in slabs.
     surface.rgb *= 1.0 + 0.14 * (textureLod(grain, (floor(at / 10.0) + 0.5) / 256.0, 0.0).a - 0.5) * (1.0 - rough) * saturate(2.0 - distance(point, EYE) / 80.0);
 #endif
     vec4 paint = markings();
@@ -181,7 +184,7 @@ void main() {
 
     float water_mm = state.x * (0.72 + 0.56 * middling.r);
     float pool = puddle(surface.a, water_mm);
-    vec3 albedo = dampened(surface, water_mm) * (1.0 - 0.5 * smoothstep(0.0, 0.06, state.z)) * (1.0 - 0.3 * pool);
+    vec3 albedo = dampened(surface, water_mm) * churned(state.z) * (1.0 - 0.3 * pool + paint.a * WETNESS * 0.6);
     vec3 bumpy = normalize(normal + vec3(close.gb - 0.5 + middling.bg - 0.5, 0.0) * mix(0.42, 0.2, smoothstep(0.6, 1.0, surface.a)) * rough * (1.0 - pool));
     float sun = world_shadow(point, normal) * car_shadow(point, normal);
     vec3 light = albedo * (ambient(normal) + sunlight(bumpy) * sun);
@@ -193,7 +196,9 @@ void main() {
     if (mirrors > 0.0) {
         vec2 wobble = mix((close.ba - 0.5) * 0.1, (close.rg - 0.5) * 0.012 + ripples(at * 2.5) * 0.2, pool);
         wobble *= saturate(9.0 / distance(point, EYE));
-        light = mix(light, reflection(point, normal, wobble, 1.0 - 0.92 * pool), mirrors * fresnel(-dot(ray, normal), 0.05 + 0.05 * pool) * 0.9);
+        float calm = pool * (0.95 - 0.45 * RAIN * smoothstep(0.45, 0.7, middling.g)); // gusts of rain ruffle it
+        float share = min(fresnel(-dot(ray, normal), 0.05 + 0.05 * pool), state.z == 0.0 ? 1.0 : 0.15);
+        light = mix(light, reflection(point, normal, wobble, 1.0 - calm), mirrors * share * (0.55 + 0.35 * max(calm, 1.0 - pool)) * (1.0 - 0.6 * paint.a));
     }
     result = vec4(display(light, haze(point)), 1.0);
 }

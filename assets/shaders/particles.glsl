@@ -44,8 +44,8 @@ void main() {
 void main() {
     float within = saturate(1.0 - dot(corner, corner));
 #if QUALITY > 0
-    float billow = texture(grain, look.xy + corner * 0.16).r;
-    result = shown * (look.z > 0.5 ? saturate(within * 6.0 - 8.0 * billow * billow) : saturate(within * within * (0.1 + 2.0 * billow)));
+    float billow = texture(grain, look.xy + corner * 0.2).r;
+    result = shown * (look.z > 0.5 ? saturate(within * 6.0 - 8.0 * billow * billow) : saturate(within * within * (0.05 + 3.6 * billow * billow)));
 #else
     result = shown * (look.z > 0.5 ? step(0.3, within) : within * within);
 #endif

@@ -16,7 +16,7 @@ vec3 clear_sky(vec3 towards) {
 
 vec3 cloud_colour(vec3 towards, float lit) {
     vec3 shade = mix(haze_colour(towards), ZENITH.rgb, 0.3 + 0.45 * OVERCAST);
-    return mix(shade, haze_colour(towards) * 0.55 + SUN_LIGHT.rgb * 0.5, lit);
+    return mix(shade, haze_colour(towards) * 0.8 + SUN_LIGHT.rgb * 0.3 + SKY_LIGHT.rgb * 0.35, lit);
 }
 
 #ifdef VERTEX
@@ -43,8 +43,8 @@ void main() {
     vec3 towards = normalize(ray);
     vec2 at = on_cloud_layer(towards);
     float thick = texture(grain, at).r, fringe = texture(grain, at * 3.7).r - 0.5;
-    float lit = saturate(0.7 - 0.35 * OVERCAST + (thick - texture(grain, at + SUN.xy * 0.014).r) * (4.0 - 2.5 * OVERCAST));
-    float cover = smoothstep(0.0, 0.13 + 0.3 * OVERCAST, thick + 0.16 * fringe - 0.53 + 0.38 * OVERCAST);
+    float lit = saturate(0.7 - 0.35 * OVERCAST + (thick + 0.15 * fringe - texture(grain, at + SUN.xy * 0.014).r) * (4.0 - 2.5 * OVERCAST));
+    float cover = smoothstep(0.0, 0.06 + 0.35 * OVERCAST, thick + 0.24 * fringe - 0.53 + 0.38 * OVERCAST);
     float disc = smoothstep(0.9993, 0.9997, dot(towards, SUN.xyz)) * (1.0 - OVERCAST);
     vec3 light = clear_sky(towards) + SUN_LIGHT.rgb * disc * 4.0;
     light = mix(light, cloud_colour(towards, lit), cover * 0.92 * smoothstep(0.02, 0.2, towards.z));

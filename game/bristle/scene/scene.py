@@ -154,9 +154,8 @@ class Scene:
             stage.aim(Pass.MIRROR, matrix @ mirror, mirror[:3, :3] @ shot.eye + mirror[:3, 3])
         if stage.quality.level:
             self._light.cast_car(pose.position, 0.62 * self._car.look.model.layout.length + 0.6)
-        self._landscape.follow(
-            Sight.of(shot.eye, shot.axes, shot.fov, wide / tall * (1 + 2 * abs(self._slide[0])))
-        )
+        sight = Sight.of(shot.eye, shot.axes, shot.fov, wide / tall * (1 + 2 * abs(self._slide[0])))
+        self._landscape.follow(sight, *pose.position[:2].tolist())
 
     def _floor(self, pose: Pose) -> Array:
         """The plane of the ground under the car."""

@@ -19,11 +19,11 @@ def add_sky(stage: Stage) -> None:
 
 def add_mountains(stage: Stage, world: World, centre: tuple[float, float], radius: float) -> None:
     """A ring round the land. On an endless plane it travels with the eye, and so is never reached."""
-    spokes, rings = ((110, 10), (260, 30), (400, 48))[stage.quality.level]
-    depth = np.linspace(0, 1, rings)[:, None] ** 1.2
-    angle = np.linspace(0, 2 * np.pi, spokes + 1) + np.arange(rings)[:, None] * np.pi / spokes
+    spokes, rings = ((110, 12), (220, 40), (300, 64))[stage.quality.level]
+    depth = np.linspace(0, 1, rings)[:, None] ** 1.1
+    angle = np.linspace(0, 2 * np.pi, spokes + 1) - np.arange(rings)[:, None] * np.pi / spokes
     x, y = (radius + _RANGE_DEPTH * depth) * np.array([np.cos(angle), np.sin(angle)])
-    height = _heights(x, y, depth, 5 if stage.quality.level else 3)
+    height = _heights(x, y, depth, 3 + stage.quality.level)
     x, y = x + centre[0], y + centre[1]
     mesh = sheet(xyz(x, y, height + world.land(x, y)["z"]), xyz(height, 0, 0, 0))
     shader = "mountains" if world.bounds else "mountains ENDLESS"

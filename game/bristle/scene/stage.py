@@ -57,8 +57,9 @@ class Row(IntEnum):
     CLOCK = 7  # s; the eye's velocity
     FLOOR = 8  # the plane under the car
     SCREEN = 9  # 1 / pixels across and up; rad to a pixel
-    SHADOW_MAP = 10  # world to map: four rows
-    CAR_SHADOW_MAP = 14
+    FOCUS = 10  # the middle of the land's finest level
+    SHADOW_MAP = 11  # world to map: four rows
+    CAR_SHADOW_MAP = 15
 
 
 class Stage:
@@ -99,7 +100,9 @@ class Stage:
             node = self._roots[each].attach_new_node(name)
             shape.path.instance_to(node)
             kind = "SHADOW" if each is Pass.CAR_SHADOW else each.name
-            node.set_shader(program(name, self._prelude([f"{kind}_PASS", *flags])))
+            compiled = program(name, self._prelude([f"{kind}_PASS", *flags]))
+            compiled.prepare(self._window.win.gsg.prepared_objects)  # now, not at the first skid
+            node.set_shader(compiled)
             node.set_shader_inputs(**inputs)
             node.set_bin("fixed", layer)
             if kind == "SHADOW":

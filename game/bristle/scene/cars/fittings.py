@@ -92,7 +92,7 @@ def _hatch(shell: Shell) -> Iterator[Mesh]:
 def _rally(shell: Shell) -> Iterator[Mesh]:
     layout, x = shell.layout, -shell.end + 0.24
     wide, z = float(shell.deck_edge(x)) - 0.03, float(shell.belt(x))
-    yield wing((x - 0.06, 0, z + 0.27), 0.34, 2 * wide, 0.2, layout.paint)
+    yield wing((x - 0.06, 0, z + 0.27), 0.36, 2 * wide, 0.42, layout.accent)
     fin = np.array([(0.26, -0.01), (0.08, 0.3), (-0.26, 0.35), (-0.14, -0.01)])
     yield (
         loft([xyz(x + fin[:, 0], y, z + fin[:, 1]) for y in (wide + 0.012, wide - 0.012)], PIANO)

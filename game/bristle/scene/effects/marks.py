@@ -17,7 +17,13 @@ _STRIDE, _LONGEST = 0.45, 12.0  # m
 def opacity(contact: Contact, wetness: float) -> float:
     scrub = contact.sliding * ramp(contact.slip_speed, 1.5, 6.0)
     if contact.surface.kind == "hard":
-        return 0.7 * scrub * ramp(contact.force, 0, 2000) * (1 - 0.9 * wetness) * (contact.water_mm < 1)
+        return (
+            0.7
+            * scrub
+            * ramp(contact.force / contact.tyre.rated_load, 0.15, 0.55)
+            * (1 - 0.9 * wetness)
+            * (contact.water_mm < 1)
+        )
     return 0.16 + 0.4 * max(scrub, ramp(contact.sinkage, 0, 0.05))
 
 

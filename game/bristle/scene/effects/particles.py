@@ -31,7 +31,7 @@ class Kind(NamedTuple):
     thrown: float  # share of the tread's speed, backwards and upwards
 
 
-SMOKE = Kind(2.6, 0.22, 1.7, 2.2, -0.9, 1.5, 0, 0, 0.3, 0.1)
+SMOKE = Kind(2.6, 0.2, 1.45, 2.2, -0.9, 1.5, 0, 0, 0.3, 0.1)
 DUST = Kind(2.4, 0.25, 2.1, 2.0, -0.6, 1.6, 0, 0, 0.35, 0.08)
 SPRAY = Kind(0.9, 0.12, 0.9, 1.6, 0.5, 1.5, 0, 0, 0.9, 0.1)
 SPLASH = Kind(0.9, 0.03, 0.02, 0.8, 9.8, 2.6, 1, 0, 0.85, 0.3)
@@ -50,7 +50,7 @@ def puffs(contact: Contact, speed: float, wetness: float) -> Iterator[Puff]:
         yield (
             SMOKE,
             (0.93, 0.93, 0.95),
-            0.5 * dry * rubbing * (0.45 + 0.55 * ramp(contact.temperature_c, 70, 140)),
+            0.36 * dry * rubbing * (0.45 + 0.55 * ramp(contact.temperature_c, 70, 140)),
         )
         if contact.deflection >= 0.97 * (contact.tyre.radius - rim_radius(contact.tyre)):
             yield SPARKS, _EMBER, float(stir > contact.tyre.rim.spark_speed)

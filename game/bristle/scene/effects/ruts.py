@@ -73,6 +73,15 @@ def _spread(values: Array) -> Array:
     return values
 
 
+def _blurred(values: Array) -> Array:
+    for _ in range(2):
+        soft = values / 2
+        soft[1:] += values[:-1] / 4
+        soft[:-1] += values[1:] / 4
+        values = soft.T
+    return values
+
+
 def rut_mesh(
     world: World, cover: Cover, found: RutMap, centre: Array, reach: float, paths: Array
 ) -> Mesh | None:
@@ -87,11 +96,14 @@ def rut_mesh(
         return None
     marked = depths > _SHALLOWEST
     marked[tuple(np.rint((paths - corner) / cell).astype(int).clip(0, np.subtract(depths.shape, 1)).T)] = True
-    nodes = _spread(_spread(marked))
+    used = [np.flatnonzero(marked.any(axis=axis)) for axis in (1, 0)]
+    if not len(used[0]):
+        return None
+    window = tuple(slice(max(0, lines[0] - 4), lines[-1] + 5) for lines in used)
+    depths, marked, corner = depths[window], marked[window], corner + [part.start * cell for part in window]
+    nodes = _spread(_spread(_spread(marked)))
     nodes[[0, -1]] = nodes[:, [0, -1]] = False
     cells = np.nonzero(nodes[:-1, :-1] & nodes[1:, :-1] & nodes[:-1, 1:] & nodes[1:, 1:])
-    if not len(cells[0]):
-        return None
     i, j = np.nonzero(nodes)
     numbers = np.zeros(nodes.shape, np.uint32)
     numbers[i, j] = np.arange(len(i))
@@ -102,8 +114,9 @@ def rut_mesh(
     spots = world.ground(corner[0] + i * cell, corner[1] + j * cell, centre[2] + 2)
     vertices = cover.vertices(spots)
     vertices[:, OWN] = (spots["road"] >= 0) & (vertices[:, 9] < 1)
-    nearby = _spread(depths)
-    relief = np.where(depths > _SHALLOWEST, depths, -0.25 * nearby)  # soil heaps up beside a rut
+    # Smoothing hides the cells' corners. Soil heaps up beside a rut.
+    smooth = _blurred(depths)
+    relief = np.minimum(2 * smooth, _spread(depths)) - 2 * (_blurred(smooth) - smooth).clip(0)
     fade = ((reach - np.hypot(spots["x"] - centre[0], spots["y"] - centre[1])) / 4).clip(0, 1)
     slope = xyz(relief[i + 1, j] - relief[i - 1, j], relief[i, j + 1] - relief[i, j - 1], 0) / cell
     vertices[:, 3:6] = unit(vertices[:, 3:6] + slope * fade[:, None])

@@ -1,4 +1,4 @@
-"""The land, as nested square grids that follow the eye, each with cells twice the size of the last."""
+"""The land, as nested square grids that follow the view, each with cells twice the size of the last."""
 
 import math
 from functools import lru_cache
@@ -11,9 +11,10 @@ from bristle.scene.landscape.cover import GROUND_COLUMNS, SHAPE, Cover
 from bristle.scene.landscape.plants import tuft
 from bristle.scene.landscape.sight import Sight
 from bristle.scene.mesh import Array, grid_triangles, xyz
-from bristle.scene.stage import Layer, Pass, Stage
+from bristle.scene.stage import Layer, Pass, Row, Stage
 
-FINEST_CELL = 1.0  # m
+FINEST_CELL = 0.75  # m
+LEAD = 7.0  # m that the middle of the land may lie from the eye, towards the car
 _CLEARANCE = 0.03  # m under a road
 _WEDGE_STEP = math.pi / 16  # a wedge is a heading, and a spread to each side, in these steps
 _ALL_ROUND = (0, 16)
@@ -22,6 +23,7 @@ _TUFT_COLUMNS = {"root": 3, "slope": 3}
 
 class Land:
     def __init__(self, stage: Stage, world: World, cover: Cover, reach: float) -> None:
+        self._frame = stage.frame
         self._world, self._cover, self._cells = world, cover, stage.quality.land_cells
         self._road_points = _road_points(world)
         count = math.ceil(math.log2(2 * reach / (self._cells * FINEST_CELL))) + 1
@@ -30,19 +32,20 @@ class Land:
         self._step = stage.quality.land_step
         shader = "ground LAND" if world.bounds else "ground LAND PLANE"
         for level, shape in enumerate(self._levels):
-            passes = (Pass.MAIN, Pass.MIRROR) if world.bounds and 1 <= level <= 5 else (Pass.MAIN,)
+            passes = (Pass.MAIN, Pass.MIRROR) if world.bounds and 2 <= level <= 5 else (Pass.MAIN,)
             stage.add(shape, shader, Layer.LAND, passes, **cover.inputs)
         self._culls = stage.quality.level == 0  # where each triangle costs more than choosing it does
         self._wedge = _ALL_ROUND
         self._grass = None
         if stage.quality.level and (world.bounds or world.track.surface == "grass"):
-            self._grass = Shape.of(tuft(stage.quality.level * 18), _TUFT_COLUMNS)
+            self._grass = Shape.of(tuft(stage.quality.level * 9 + 3), _TUFT_COLUMNS)
             reach_input = (self._cells / 2 - self._step) * FINEST_CELL
             (node,) = stage.add(self._grass, "grass", Layer.PROPS, reach=reach_input, **cover.inputs)
             node.set_two_sided(True)
 
     def follow(self, x: float, y: float) -> bool:
         """Moves the levels that must move, or else one that soon must. Says whether any did."""
+        self._frame[Row.FOCUS, :2] = x, y
         lags = [
             max(abs(x - east), abs(y - north)) / (self._step * FINEST_CELL * 2**level)
             for level, (east, north) in enumerate(self._centres)
@@ -92,18 +95,15 @@ class Land:
         return vertices
 
     def triangles(self, level: int) -> Array:
-        if level == 0:
-            return _ring(self._cells, None, self._wedge)
-        cell, (x, y), (inner_x, inner_y) = (
-            FINEST_CELL * 2**level,
-            self._centres[level],
-            self._centres[level - 1],
-        )
-        return _ring(self._cells, (round((inner_x - x) / cell), round((inner_y - y) / cell)), self._wedge)
+        hole, cell = None, FINEST_CELL * 2**level
+        if level:
+            (x, y), (inner_x, inner_y) = self._centres[level], self._centres[level - 1]
+            hole = round((inner_x - x) / cell), round((inner_y - y) / cell)
+        return _ring(self._cells, hole, self._wedge, level)
 
     def _under_roads(self, heights: Array, west: float, south: float, cell: float) -> Array:
         """Sinks the corners of any cell that is too coarse to pass under the road that crosses it."""
-        all_x, all_y, all_z = self._road_points[cell >= 16]
+        all_x, all_y, all_z = self._road_points[cell >= 12]
         span = cell * (len(heights) - 1)
         first, last = np.searchsorted(all_x, np.array([west, west + span - 0.01], np.float32))
         inside = first + np.flatnonzero(np.abs(all_y[first:last] - (south + span / 2)) < span / 2 - 0.01)
@@ -125,12 +125,13 @@ class Land:
 
 
 @lru_cache(maxsize=128)
-def _ring(cells: int, hole: tuple[int, int] | None, wedge: tuple[int, int]) -> Array:
+def _ring(cells: int, hole: tuple[int, int] | None, wedge: tuple[int, int], level: int) -> Array:
     """A grid's triangles within a wedge, but for those that the level inside it covers."""
     heading, spread = wedge[0] * _WEDGE_STEP, min(math.pi, wedge[1] * _WEDGE_STEP)
     middles = np.arange(cells) - cells / 2 + 0.5
     ahead = middles[:, None] * math.cos(heading) + middles * math.sin(heading)
-    kept = ahead >= np.hypot(middles[:, None], middles) * math.cos(spread) - 5  # the eye is off centre
+    off_centre = 5 + LEAD / (FINEST_CELL * 2**level)  # cells between the middle and the eye
+    kept = ahead >= np.hypot(middles[:, None], middles) * math.cos(spread) - off_centre
     if hole is not None:
         kept[tuple(slice(cells // 4 + shift, 3 * cells // 4 + shift) for shift in hole)] = False
     return np.asarray(grid_triangles(cells + 1, cells + 1)[kept.ravel().repeat(2)], np.uint32)

@@ -9,7 +9,7 @@ from bristle.core.world import World
 from bristle.definitions.surface import Surface
 from bristle.scene.landscape.cones import Cones
 from bristle.scene.landscape.cover import Cover
-from bristle.scene.landscape.land import Land
+from bristle.scene.landscape.land import LEAD, Land
 from bristle.scene.landscape.roads import Roads
 from bristle.scene.landscape.sight import Sight
 from bristle.scene.landscape.structures import Structures
@@ -43,9 +43,10 @@ class Landscape:
         self._sights = [Sight(math.inf, 0, 0, 0)] * len(self._choosers)
         self._shadow_centre = (math.inf, 0.0)
 
-    def follow(self, sight: Sight) -> None:
+    def follow(self, sight: Sight, car_x: float, car_y: float) -> None:
         """Work that is nearly due is done early in a quiet frame, so that little falls in any one."""
-        busy = self._land.follow(sight.x, sight.y)
+        lead = LEAD / max(LEAD, math.hypot(car_x - sight.x, car_y - sight.y))
+        busy = self._land.follow(sight.x + (car_x - sight.x) * lead, sight.y + (car_y - sight.y) * lead)
         for index, chooser in enumerate(self._choosers):
             if not self._sights[index].covers(sight, 1.0 if busy else 0.75):
                 chooser.choose(sight)

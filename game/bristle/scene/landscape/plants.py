@@ -96,7 +96,7 @@ def rock(sides: int) -> Mesh:
 
 
 def tuft(blades: int) -> Mesh:
-    """For a square metre of grass. `detail` is each blade's root, a random number, and 1 at its tip."""
+    """For a unit square of grass. `detail` is each blade's root, a random number, and 1 at its tip."""
     random = np.random.default_rng(11)
     roots = random.uniform(-0.5, 0.5, (blades // 3, 2)).repeat(3, axis=0)
     angle = np.arange(blades) * 2.1 + random.normal(0, 0.4, blades)

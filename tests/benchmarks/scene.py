@@ -1,0 +1,69 @@
+"""The 3D picture alone, in process CPU time. Each case runs in a process of its own, for its own driver."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+
+
+def milliseconds(work):
+    start = time.process_time()
+    work()
+    return 1000 * (time.process_time() - start)
+
+
+def drive(quality, rain_mm_h, frames, skip):
+    """Laps the valley. `skip` seconds are driven between frames, to see more of it in few."""
+    from bristle import Simulation
+    from bristle.formats.cars import load_car
+    from bristle.scene.options import Graphics
+    from bristle.scene.scene import Scene
+    from bristle.scene.window import open_window
+
+    window, sim = (
+        open_window((1280, 720), offscreen=True),
+        Simulation(track="valley", rain_mm_h=rain_mm_h, warm=True),
+    )
+    start = time.process_time()
+    scene = Scene(window, sim.setup, sim.world, Graphics(quality), sim.ruts)
+    figures = {"build": time.process_time() - start}
+
+    def frame():
+        scene.update(sim.sample, 1 / 60)
+        window.graphicsEngine.render_frame()
+        if skip:
+            window.win.get_screenshot()  # waits for the software renderer
+
+    times = []
+    for _ in range(frames):
+        if skip:
+            sim.autopilot(seconds=skip)
+            frame()
+        sim.autopilot(seconds=1 / 60)
+        times.append(milliseconds(frame))
+    truck = load_car("truck")
+    figures |= {"mean": np.mean(times[3:]), "worst": np.percentile(times[3:], 99)}
+    return figures | {"swap": milliseconds(lambda: (scene.set_car(*truck), frame()))}
+
+
+def apart(*arguments, **environment):
+    command = [sys.executable, __file__, json.dumps(arguments)]
+    return json.loads(subprocess.check_output(command, env=os.environ | environment, timeout=300))
+
+
+def measure():
+    high = apart("high", 30, 3000, 0, GALLIUM_NOOP="1")
+    yield "building the valley at high", high["build"], "s", "0.8 s"
+    yield "a frame at high in rain, without the GPU's work", high["mean"], "ms", "about 1.2 ms"
+    yield "its 99th percentile", high["worst"], "ms", "under 5 ms"
+    yield "swapping the car", high["swap"], "ms", "100 ms"
+    for weather, rain_mm_h in (("dry", 0), ("in rain", 30)):
+        low = apart("low", rain_mm_h, 40, 2.5, LIBGL_ALWAYS_SOFTWARE="1")
+        yield f"a frame at low, 1280×720, drawn by llvmpipe, {weather}", low["mean"], "ms", "55 ms"
+
+
+if __name__ == "__main__":
+    print(json.dumps(drive(*json.loads(sys.argv[1]))))

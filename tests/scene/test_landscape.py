@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+
+from bristle import Simulation
+from bristle.scene.cars.layout import Layout
+from bristle.scene.landscape.cones import Cones
+from bristle.scene.landscape.cover import Cover
+from bristle.scene.landscape.land import Land
+from bristle.scene.landscape.roads import fine_mesh
+from bristle.scene.landscape.sight import Sight
+from bristle.scene.mesh import xyz
+from bristle.scene.options import QUALITIES
+from bristle.scene.pose import Pose
+from bristle.scene.stage import Stage
+
+
+@pytest.fixture
+def stage(window):
+    stage = Stage(window, QUALITIES["low"])
+    yield stage
+    stage.destroy()
+
+
+@pytest.fixture(scope="module", params=["valley", "proving-ground"])
+def ground(request):
+    sim = Simulation(track=request.param)
+    return sim.world, Cover(sim.world, sim.setup.surfaces, 64)
+
+
+def within_triangles(values, triangles):
+    """At a seeded point inside each."""
+    weights = np.random.default_rng(0).dirichlet((1, 1, 1), len(triangles))
+    return np.einsum("tc,tcv->tv", weights, values[triangles])
+
+
+@pytest.mark.parametrize("level", [0, 2])
+def test_near_roads_are_drawn_within_2_cm_of_what_is_driven_on(ground, level):
+    world, cover = ground
+    for ribbon in world.ribbons:
+        for start in np.arange(0, ribbon.length - 0.1, 40):
+            mesh = fine_mesh(ribbon, cover, start, min(start + 40, ribbon.length), level)
+            drawn = within_triangles(mesh.vertices, mesh.triangles)
+            section = ribbon.sections(drawn[:, 13])
+            true = ribbon.spots(drawn[:, 13], drawn[:, 14] + (section["left"] - section["right"]) / 2)
+            error = ((drawn[:, :3] - xyz(true["x"], true["y"], true["z"])) * true["normal"]).sum(axis=1)
+            assert np.abs(error).max() < 0.02, f"{ribbon.road.name} at {start} m"
+
+
+def test_near_land_is_drawn_within_2_cm_of_what_is_driven_on(stage, ground):
+    world, cover = ground
+    land, (low, high) = Land(stage, world, cover, 10), np.reshape(world.bounds, (2, 2))
+    places = [(place.x, place.y) for place in world.track.places]
+    errors = []
+    for x, y in [*places, *np.random.default_rng(0).uniform(low + 30, high - 30, (300, 2))]:
+        land.follow(x, y)
+        drawn = within_triangles(land.vertices(0), land.triangles(0))
+        true = world.land(drawn[:, 0], drawn[:, 1])
+        errors.append(((drawn[:, 2] - true["z"]) * true["normal"][:, 2])[true["normal"][:, 2] > 0.8])
+    assert np.abs(np.concatenate(errors)).max() < 0.02
+
+
+def test_levels_of_land_tile_the_plane_and_pass_under_the_roads(stage, ground):
+    world, cover = ground
+    land = Land(stage, world, cover, 250)
+    for place in world.track.places:
+        for x in place.x + np.arange(0, 40, 7):
+            land.follow(x, place.y)
+        areas = []
+        for level in range(5):
+            vertices, triangles = land.vertices(level), land.triangles(level)
+            areas.append(len(triangles) / 2 * 4**level)
+            if level:
+                inner = land.vertices(level - 1)[:, :2]
+                middles = vertices[triangles, :2].mean(axis=1)
+                assert not ((middles > inner.min(axis=0)) & (middles < inner.max(axis=0))).all(axis=1).any()
+            drawn = within_triangles(vertices, triangles)
+            true = world.ground(drawn[:, 0], drawn[:, 1])
+            paved = (true["road"] >= 0) & (np.abs(true["across"]) < 2)
+            assert (drawn[paved, 2] < true["z"][paved] + 0.01 * 2**level).all()
+        assert sum(areas) == (stage.quality.land_cells * 2**4) ** 2
+
+
+def test_what_is_in_view_is_always_chosen():
+    random = np.random.default_rng(0)
+    chosen_for = Sight(0, 0, 0.3, 0.7)
+    x, y = random.uniform(-300, 300, (2, 4000))
+    chosen = np.isfinite(chosen_for.distances(x, y, 0.0))
+    assert chosen.mean() < 0.45
+    for shift in random.uniform(-1, 1, (200, 3)) * (12, 12, 0.25):
+        now = Sight(shift[0], shift[1], 0.3 + shift[2], 0.7)
+        if chosen_for.covers(now):
+            assert chosen[np.abs(np.arctan2(y - now.y, x - now.x) - now.heading) < now.spread].all()
+
+
+def test_a_cone_flies_when_hit_and_stands_again_on_a_rewind(stage):
+    sim = Simulation(track="proving-ground")
+    cones, layout = Cones(stage, sim.world, 100), Layout(sim.setup.car, sim.setup.tyres)
+    standing = cones.rows.copy()
+    x, y = standing[0, :2].tolist()
+    sim.place(x, y - 9, np.pi / 2, 30)
+    first, highest = Pose(sim.sample, np.zeros(3)), 0
+    for frame in range(14):  # 6 m apart: further than the car is long
+        cones.update(Pose(sim.sample, np.zeros(3)), layout)
+        highest = max(highest, cones.rows[0, 2] - standing[0, 2])
+        sim.run(0.2, brake=float(frame > 2), log=False)
+    assert highest > 1
+    assert cones.rows[0, 1] > y + 10
+    assert cones.rows[0, 2] == pytest.approx(float(sim.world.ground(*cones.rows[0, :2])["z"]), abs=0.3)
+    untouched = np.abs(standing[:, 0] - x) > 2
+    assert np.array_equal(cones.rows[untouched], standing[untouched])
+    cones.update(first, layout)
+    assert np.array_equal(cones.rows, standing)

@@ -1,0 +1,202 @@
+"""Pictures that change as they should."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PIL import Image
+
+from bristle import InputError, Simulation, plane
+from bristle.formats.cars import load_car
+from bristle.scene.options import Graphics, View
+from bristle.scene.scene import Scene
+from bristle.scene.window import pixels, save_screenshot
+
+CHASE = View()
+ROAD, CAR = np.s_[150:, 20:100], np.s_[95:160, 125:195]
+
+
+class Film:
+    def __init__(self, window, sim, quality):
+        self.window, self.sim = window, sim
+        self.scene = Scene(window, sim.setup, sim.world, Graphics(quality), sim.ruts)
+
+    def shot(self, view=CHASE, ghosts=(), **changes):
+        sample = self.sim.sample
+        for name, value in changes.items():
+            sample[name] = value
+        self.scene.update(sample, 10, view, ghosts)
+        self.window.graphicsEngine.render_frame()
+        return pixels(self.window).astype(float)
+
+    def drive(self, seconds, **controls):
+        for _ in range(round(20 * seconds)):
+            self.sim.run(0.05, log=False, **controls)
+            self.scene.update(self.sim.sample, 0.05)
+
+
+@pytest.fixture
+def film(window):
+    films = []
+
+    def start(sim, quality="low"):
+        films.append(Film(window, sim, quality))
+        return films[-1]
+
+    yield start
+    for each in films:
+        each.scene.destroy()
+
+
+def changed(first, second):
+    return np.abs(first - second).max(axis=2) > 12
+
+
+def redness(picture):
+    return (picture[..., 0] > 1.8 * picture[..., 1:].max(axis=-1)).mean()
+
+
+def test_every_quality_shows_the_same_valley_and_rain_darkens_its_road(film, valley):
+    film, pictures = film(valley), []
+    for quality in ("low", "medium", "high"):
+        film.scene.set_graphics(Graphics(quality))
+        dry, wet = film.shot(), film.shot(rain_mm_h=30, wetness=1, level_water_mm=3)
+        assert redness(dry[CAR]) > 0.15
+        assert np.ptp(dry[ROAD].mean(axis=(0, 1))) < 25  # grey
+        assert (dry[..., 1] > 1.4 * dry[..., 2]).mean() > 0.05  # grass and trees
+        assert wet[ROAD].mean() < 0.95 * dry[ROAD].mean()
+        pictures.append(dry)
+    assert max(np.abs(picture - pictures[-1]).mean() for picture in pictures) < 14
+
+
+def test_water_mirrors_the_car_at_high(film):
+    film, below = film(Simulation(), "high"), np.s_[165:, 130:190]
+    film.sim.run(0.1)
+    dry, flooded = (film.shot(View(lift=0.1), level_water_mm=depth) for depth in (0, 6))
+    assert (flooded[below][..., 0] - flooded[below][..., 1]).max() > (
+        dry[below][..., 0] - dry[below][..., 1]
+    ).max() + 10
+
+
+def test_the_scale_changes_while_running_and_leaves_no_buffer_behind(film, window):
+    film = film(Simulation())
+    full, outputs = film.shot(), window.graphicsEngine.get_num_windows()
+    film.scene.set_graphics(Graphics("low", 0.5))
+    half = film.shot()
+    assert 0 < np.abs(full - half).mean() < 4
+    film.scene.set_graphics(Graphics("low"))
+    assert np.array_equal(film.shot(), full)
+    assert window.graphicsEngine.get_num_windows() == outputs
+
+
+def test_lamps_light(film):
+    film = film(Simulation())
+    plain, braking, reversing = film.shot(), film.shot(brake=1), film.shot(gear=-1)
+    for lit, colour in ((braking, "red"), (reversing, "white")):
+        gain = (lit - plain)[changed(lit, plain)].mean(axis=0)
+        assert gain[0] > 25
+        assert (gain[2] > 0.5 * gain[0]) == (colour == "white")
+
+
+def test_wheels_steer_and_flatten(film):
+    film, side = film(Simulation()), View(look=np.pi / 2)
+    plain = film.shot(side)
+    for change in ({"steer_angle": 0.5}, {"deflection": 0.09}, {"spin_angle": 0.6}, {"carcass_x": 0.1}):
+        rows = np.nonzero(changed(plain, film.shot(side, **change)))[0]
+        assert len(rows) > 8, change
+        assert rows.min() > 115, change
+
+
+def test_the_steering_wheel_turns_and_can_be_hidden(film):
+    film, seen, hidden = film(Simulation()), View("cockpit"), View("cockpit", steering_wheel=False)
+    assert changed(film.shot(seen), film.shot(seen, steer=0.15)).mean() > 0.005
+    assert not changed(film.shot(hidden), film.shot(hidden, steer=0.15)).any()
+
+
+def test_the_car_is_swapped_and_a_ghost_is_seen_through(film):
+    film = film(Simulation())
+    coupe, ahead = film.shot(), film.sim.sample
+    ahead["x"], ahead["y"] = 5, 4
+    haunted = film.shot(ghosts=[ahead])
+    ghost = changed(coupe, haunted)
+    assert ghost.sum() > 300
+    assert np.nonzero(ghost)[1].max() < 160
+    car, tyres = load_car("coupe")
+    film.scene.set_car(replace(car, body=replace(car.body, colour=(0.1, 0.2, 0.8))), tyres)
+    assert redness(film.shot()[CAR]) < 0.5 * redness(coupe[CAR])
+    assert not (changed(coupe, film.shot()) & ghost)[:, :120].any()
+
+
+def test_skid_marks_stay_until_a_rewind_takes_them_back(film):
+    film, back = film(Simulation(assists=())), View(look=np.pi)
+    film.sim.place(speed=20)
+    film.drive(0.2)
+    before, clean = film.sim.sample, film.shot(back)
+    film.drive(6, brake=1)
+    marked = film.shot(back)
+    for _ in range(12):
+        film.sim.rewind(0.5)
+        film.shot(back)
+    assert film.sim.sample["t"] == before["t"]
+    assert changed(film.shot(back), clean).mean() < 0.03
+    assert (marked[75:100, 130:190].max(axis=2) < 60).sum() > (
+        clean[75:100, 130:190].max(axis=2) < 60
+    ).sum() + 15
+
+
+def test_a_sunk_wheel_is_seen_in_its_rut(film):
+    film, side = film(Simulation("truck", plane(surface="snow"))), View(look=np.pi / 2)
+    film.sim.place(speed=4)
+    film.drive(1.5, throttle=0.3)
+    assert film.sim.sample["sinkage"].min() > 0.08
+    rutted = film.shot(side)
+    film.scene.destroy()
+    film.scene = Scene(film.window, film.sim.setup, film.sim.world, Graphics("low"))
+    buried = film.shot(side, sinkage=0)
+    assert (rutted.max(axis=2) < 60)[115:].sum() > (buried.max(axis=2) < 60)[115:].sum() + 15
+
+
+def test_the_endless_plane_looks_the_same_far_away(film):
+    film = film(Simulation())
+    near = film.shot()
+    film.sim.place(x=800_000, y=-400_000)
+    assert changed(near, film.shot()).mean() < 0.001
+
+
+@pytest.mark.parametrize(("name", "kind"), [("é shot.png", "PNG"), ("shot.JPG", "JPEG")])
+def test_screenshots(film, window, tmp_path, name, kind):
+    picture = film(Simulation()).shot()
+    save_screenshot(window, tmp_path / name)
+    with Image.open(tmp_path / name) as saved:
+        assert saved.format == kind
+        assert np.abs(np.asarray(saved) - picture).mean() < 2
+    with pytest.raises(InputError, match="cannot save"):
+        save_screenshot(window, tmp_path / "absent" / name)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="takes away an X display and Mesa's OpenGL")
+@pytest.mark.parametrize("offscreen", [False, True])
+def test_no_display_or_opengl_is_one_quiet_error(offscreen):
+    script = f"""
+from bristle import InputError
+from bristle.scene.window import open_window
+try:
+    open_window((64, 64), {offscreen})
+except InputError as error:
+    print(error)
+"""
+    bare = {
+        **os.environ,
+        "DISPLAY": "",
+        "MESA_GL_VERSION_OVERRIDE": "2.1",
+        "MESA_GLSL_VERSION_OVERRIDE": "120",
+    }
+    done = subprocess.run(
+        [sys.executable, "-c", script], env=bare, capture_output=True, text=True, timeout=60
+    )
+    assert "OpenGL 3.3" in done.stdout
+    assert len(done.stdout.splitlines()) == 1
+    assert not done.stderr
