@@ -1,4 +1,9 @@
 import csv
+import os
+import shutil
+import signal
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -7,6 +12,7 @@ from PIL import Image
 import bristle
 from bristle.cli import main
 from bristle.recording import library
+from desktop import wait_for
 from drives import RATE, short_drive
 
 
@@ -143,3 +149,16 @@ def test_bad_input_gives_one_message_and_loses_nothing(run, tmp_path, line, caus
     assert (status, errors.count("\n")) == (2, 1)
     assert cause in errors
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a process group")
+def test_ctrl_c_stops_every_worker_and_leaves_nothing_half_written(tmp_path):
+    short_drive(1200).save(tmp_path / "0.drive")
+    for number in range(1, 5):
+        shutil.copy(tmp_path / "0.drive", tmp_path / f"{number}.drive")
+    command = [sys.executable, "-m", "bristle", "replay", tmp_path, "--csv", tmp_path / "out"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, process_group=0) as process:
+        wait_for(lambda: any(path.stat().st_size for path in tmp_path.glob("out/.*")), "the first rows")
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+    assert not list((tmp_path / "out").iterdir())

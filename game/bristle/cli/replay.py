@@ -3,6 +3,7 @@
 import glob
 import os
 import signal
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -21,6 +22,7 @@ from bristle.recording import library
 from bristle.sim.playback import open_playback
 
 Seconds = Annotated[float | None, Parameter(validator=options.within(0, 1e9))]
+_interrupted = threading.Event()  # in a worker process
 _OUTPUTS = {"csv": ".csv", "save": ".drive", "controls": "-controls.csv", "plot": ".png"}
 
 
@@ -72,6 +74,7 @@ def replay(
         video: Write an MP4.
         start: Begin watching, or the video, at this many seconds.
         camera: The camera to begin with.
+        quality: A video has high; the viewer has what the game would.
         size: Of the window or the video, such as 1920x1080.
         fps: Frames a second: 60 for a video.
         frames: Draw this many frames, each 1/60 s, and stop.
@@ -143,11 +146,33 @@ def _outcomes(paths: Sequence[Path], job: Job) -> Iterator[Outcome]:
         yield work(paths[0], jobs[0])
         return
     workers = min(len(paths), os.cpu_count() or 1, 60)  # Windows can wait on no more
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+    pool = ProcessPoolExecutor(workers, initializer=_note_ctrl_c)
     try:
-        yield from with_progress(pool.map(work, paths, jobs), "Replaying", len(paths))
+        yield from with_progress(pool.map(_work_unless_interrupted, paths, jobs), "Replaying", len(paths))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _note_ctrl_c() -> None:
+    """An idle worker would print a traceback."""
+    signal.signal(signal.SIGINT, lambda *_: _interrupted.set())
+
+
+def _work_unless_interrupted(path: Path, job: Job) -> Outcome:
+    """A busy one unwinds, which removes what it had half written, and starts nothing more."""
+    if _interrupted.is_set():
+        raise KeyboardInterrupt
+
+    def stop(*_: object) -> None:
+        _note_ctrl_c()
+        _interrupted.set()
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, stop)
+    try:
+        return work(path, job)
+    finally:
+        _note_ctrl_c()
 
 
 def _into_folders(job: Job, path: Path, several: bool) -> Job:
