@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -132,8 +133,9 @@ class Stage:
         ghosts: Sequence[np.void] = (),
         heard: bool = True,
         covered: float = 0.0,
+        under: float = 0.0,
     ) -> None:
-        """The picture is centred in what is left when so much of the screen is `covered` from the left."""
+        """The picture is centred in what is left when so much is `covered` from the left, and `under` it."""
         if (graphics := self.graphics) != self._graphics:
             self._graphics = graphics
             self.scene.set_graphics(graphics)
@@ -141,7 +143,9 @@ class Stage:
         drag = (
             (end[0] - start[0], end[1] - start[1]) if start and end and self.inputs.mode != "menu" else (0, 0)
         )
-        self.scene.update(sample, elapsed, self.cameras.view(drag, covered / self.canvas.width / 2), ghosts)
+        view = self.cameras.view(drag, covered / self.canvas.width / 2)
+        view = replace(view, lift=under / self.canvas.height / 2) if under else view
+        self.scene.update(sample, elapsed, view, ghosts)
         if self._sound:
             self._sound.update(sample if heard else None)
 

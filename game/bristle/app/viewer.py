@@ -46,8 +46,8 @@ class Picture:
         ghost = blend(*playback.what_if.at(steps)) if playback.what_if else None
         if playback.what_if and (setup := playback.what_if.sim.setup) is not self._ghost_car:
             self._ghost_car = setup
-            stage.scene.set_ghost_car(setup.car, setup.tyres)
-        stage.draw_scene(sample, elapsed, () if ghost is None else (ghost,), heard)
+            stage.scene.set_ghost_car((setup.car, setup.tyres))
+        stage.draw_scene(sample, elapsed, () if ghost is None else (ghost,), heard, under=above)
         if not stage.cameras.free:
             display, tyres = stage.settings.value.display, self.tyre_view and not playback.as_driven
             crowded = tyres and above > 0  # the tyres take the dial's and the map's place
@@ -78,7 +78,8 @@ class Viewer:
         self.sample = playback.car.at(self.steps)[1]
         self._stage, self._playback = stage, playback
         self._picture = Picture(stage, playback)
-        self._picture.tyre_view = True
+        self._picture.tyre_view = not playback.what_if  # the cards would hide a ghost alongside
+        stage.show(playback.car.sim.setup, playback.car.sim.world, playback.car.sim.ruts)
         self._leaving = self._dragging = False
         self._scrubbed = 0.0  # s that a key has been held
         tape, seconds = playback.car.tape, playback.steps / STEP_RATE
@@ -130,6 +131,7 @@ class Viewer:
                 self._go(0)
             case "take_over":
                 self.taken, self._leaving = self._playback.car.take_over(self.steps), True
+                self._stage.scene.set_ghost_car(None)
             case "pause":
                 self._leaving = True
             case _:

@@ -59,9 +59,9 @@ class Scene:
         self._effects.dirt[3] = 0
         self._drop_ghosts()
 
-    def set_ghost_car(self, car: Car, tyres: TyreSet) -> None:
-        """Until this is called, ghosts look like the car."""
-        self._ghost_car = car, tyres
+    def set_ghost_car(self, fitted: tuple[Car, TyreSet] | None) -> None:
+        """With None, as at first, ghosts look like the car."""
+        self._ghost_car = fitted
         self._drop_ghosts()
 
     def cut(self) -> None:
