@@ -6,6 +6,8 @@
 #include "driver/feel.h"
 
 static const float EASING = 14, RECOVERY = 2; // 1/s at which a pedal gives way to slip, and comes back
+static const float FREE_SLIP = 0.7f, CHURN = 8; // m/s of slip that it does not mind; on soil
+static const float SQUAT = 1.1f; // what it counts on from the driven tyres, over their standing grip
 static const float LEAST_PULL = 0.3f;         // of the driven tyres' grip, however hard they corner
 
 // Each wheel's slip along the road, over its peak's. Positive is wheelspin.
@@ -13,7 +15,7 @@ INLINE Lanes wheel_slips(const BrModel *model, const BrMotion *motion, const Fee
     Lanes ground = feel->velocity.x - feel->yaw_rate * model->suspension.hub_y;
     ground *= 1 + (Lanes){0.5f, 0.5f, 0, 0} * (feel->front_course * feel->front_course);
     Lanes slip = motion->drivetrain.spin * motion->condition.rolling_radius - ground;
-    return slip / (magnitude(ground) * motion->condition.peak_x + 0.5f);
+    return slip / (magnitude(ground) * motion->condition.peak_x + (motion->on_soil ? CHURN : FREE_SLIP));
 }
 
 INLINE float eased(float ease, float slip, float dt) {
@@ -28,9 +30,7 @@ INLINE float throttle_for(const BrModel *model, const BrMotion *motion, const Fe
     float cornering = feel->yaw_rate * feel->velocity.x / GRAVITY;
     Lanes used = cornering * model->chassis.static_load / (friction * feel->load + 1);
     Lanes spare = friction * feel->load * root(greater(1 - square(used), LEAST_PULL * LEAST_PULL));
-    float force = push / model->chassis.inverse_mass.x;
-    if (feel->velocity.x > CREEP)
-        force = lesser1(force, least((spare + 1) / (share + 1e-6f)));
+    float force = lesser1(push / model->chassis.inverse_mass.x, SQUAT * least((spare + 1) / (share + 1e-6f)));
 
     float ratio = magnitude1(gear_ratio(&model->gearbox, state->gear ? state->gear : 1, low_range));
     float torque = force * total(model->tyres.radius * share) / ratio;

@@ -7,8 +7,10 @@ static const float YAW_DAMPING = 14;            // m/s² asked of the front tyre
 static const float FEEL_FROM = 3, FEEL_BY = 10; // m/s over which the tyres come to matter more than geometry
 static const float WIDER = 1.3f;                // opposite lock may go this far past the front's peak
 
+// On ice they matter sooner.
 INLINE float fade_in(const Feel *feel) {
-    return clamp1((feel->velocity.x - FEEL_FROM) / (FEEL_BY - FEEL_FROM), 0, 1);
+    float span = (FEEL_BY - FEEL_FROM) * lesser1(1.5f * feel->grip / GRAVITY, 1);
+    return clamp1((feel->velocity.x - FEEL_FROM) / span, 0, 1);
 }
 
 // The front slip angle that gives a share of the front's grip. Past 1 it is past the peak.

@@ -4,7 +4,7 @@
 #include "weather/weather.h"
 
 static const float CORNERING = 0.9f, BRAKING = 0.85f; // of the grip that the plan counts on
-static const float TIPPING = 0.85f;        // of the cornering that would lift a rigid car's inner wheels
+static const float TIPPING = 0.78f;        // of the cornering that would lift a rigid car's inner wheels
 static const float CREST = 0.75f, DIP = 2; // g that a crest may take off, and that a dip may add
 static const float HOP_SPEED = 11;         // m/s: a sharper edge than this allows is flown over
 static const float MOST_AFLOAT = 0.2f;     // share of the patch
