@@ -28,8 +28,8 @@ def key(wish, threshold):
     return float(wish > threshold) - float(wish < -threshold)
 
 
-def following(lap, pace=0.93):
-    """Has learnt the line and the speeds of `lap`, aims at a point ahead, and taps towards it."""
+def following(lap, pace=0.9):
+    """Has learnt the line and speeds of a somewhat longer drive, and taps towards a point ahead."""
     lap = lap.rows[lap["speed"] > 1][::12]
     x, y, speeds = lap["x"], lap["y"], lap["speed"]
     along = np.append(0, np.cumsum(np.hypot(np.diff(x), np.diff(y))))

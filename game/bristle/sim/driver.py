@@ -55,21 +55,10 @@ class Driver:
 
     def aided(self, player: DriverInput) -> Callable[[int, Any], int]:
         """A function that takes steps with the player's input held."""
-        self._input[0] = (
-            player.steer,
-            player.throttle,
-            player.brake,
-            player.handbrake,
-            player.clutch or 0.0,
-            player.aid_strength,
-            STEERING_BY[player.steering_by],
-            player.ramp_pedals,
-            AUTOMATIC if player.gear is None else max(-1, min(player.gear, lib.BR_MOST_GEARS)),
-            lib.BR_MANUAL_CLUTCH * (player.clutch is not None)
-            | lib.BR_STARTER * player.starter
-            | lib.BR_LOW_RANGE * player.low_range
-            | lib.BR_LOCKERS * player.lockers,
-        )
+        try:
+            self._input[0] = _input_fields(player)
+        except (AttributeError, KeyError, OverflowError, TypeError):
+            raise InputError("drive needs a DriverInput whose fields are of their types, or None") from None
         return self._take_aided
 
     def tour(self, steps: int, advance: Advance, apply: Apply) -> Rows:
@@ -123,7 +112,7 @@ class Driver:
         core, line = self._core, self._line
         if (
             line
-            and self._memory.seat == lib.BR_PILOT
+            and lib.br_is_seated(self._memory, core.state, lib.BR_PILOT)
             and route in (None, line.course and line.course.route.name)
         ):
             return line
@@ -151,3 +140,21 @@ class Driver:
 def _distance(line: Line, sample: np.void) -> float:
     apart = line.points["position"][:, :3] - (sample["x"], sample["y"], sample["z"])
     return float(np.linalg.norm(apart, axis=1).min())
+
+
+def _input_fields(player: DriverInput) -> tuple[float, ...]:
+    return (
+        player.steer,
+        player.throttle,
+        player.brake,
+        player.handbrake,
+        player.clutch or 0.0,
+        player.aid_strength,
+        STEERING_BY[player.steering_by],
+        player.ramp_pedals,
+        AUTOMATIC if player.gear is None else max(-1, min(player.gear, lib.BR_MOST_GEARS)),
+        lib.BR_MANUAL_CLUTCH * (player.clutch is not None)
+        | lib.BR_STARTER * player.starter
+        | lib.BR_LOW_RANGE * player.low_range
+        | lib.BR_LOCKERS * player.lockers,
+    )

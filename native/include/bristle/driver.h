@@ -64,11 +64,14 @@ typedef enum { BR_NOBODY, BR_PLAYER, BR_PILOT } BrSeat;
 
 // What the driver remembers. No part of the State or its checksum; all zeros is a fresh start.
 typedef struct {
-    int32_t seat; // a BrSeat
+    int32_t seat;    // a BrSeat
+    int32_t left_at; // the State's step, wrapped: if others have been taken since, it starts afresh
     BrAid aid;
     BrPilot pilot;
 } BrDriver;
 
+// Whether that is who drove the last step.
+BR_API _Bool br_is_seated(const BrDriver *driver, const BrState *state, BrSeat seat);
 // Takes `steps` steps. `log` is NULL, or has a row for each step. Returns the steps taken.
 BR_API int64_t br_drive(const BrSimulation *sim, BrDriver *driver, const BrInput *input, int64_t steps,
                         BrSample *log);

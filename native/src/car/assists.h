@@ -4,8 +4,11 @@
 #include "car/controls.h"
 #include "tyre/contact.h"
 
-static const Lanes ABS_AIM = {1, 1, 0.6f, 0.6f}; // of the peak slip: the rear keeps some grip for cornering
-static const float ABS_LOCK_SPEED = 0.15f;       // m/s of slip always allowed, so that the car can stop
+static const Lanes ABS_AIM = {1, 1, 0.75f, 0.75f}; // of the peak slip: the rear keeps some grip for cornering
+static const float ABS_DIG = 0.7f;                 // more on loose ground, which has no peak to fall from
+static const float ABS_SPLIT = 0.6f;               // one side's friction over the other's
+static const Lanes ABS_UNEVEN = {0.22f, 0.22f, 0, 0};  // of its own brake
+static const float ABS_LOCK_SPEED = 0.15f;             // m/s of slip always allowed, so that the car can stop
 static const float TC_AIM = 0.9f, TC_FREE_SLIP = 0.3f; // of the peak slip, and m/s to pull away with
 static const float TC_ONE_WHEEL = 1.4f;                // of that aim, past which a wheel is braked
 static const float TC_SHOWN = 0.8f;                    // and past which its lamp is lit
@@ -13,8 +16,10 @@ static const float TC_BRAKE = 0.7f;                    // of a full pedal
 static const float ESC_SPEED = 5;                      // m/s under which it rests
 static const float ESC_AIM = 0.85f, ESC_SPAN = 0.6f;   // of the rear's peak slip angle
 static const float ESC_PLOUGH = 1.4f;                  // of the front's
-static const float ESC_INNER_BRAKE = 0.5f;             // of the inner rear tyre's grip
-static const float ESC_FORESIGHT = 0.25f;              // s
+static const float ESC_OUTER_BRAKE = 1.2f, ESC_INNER_BRAKE = 0.5f; // of that tyre's grip
+static const float ESC_SLIP = 0.5f; // of a front wheel that it brakes, which then stops steering too
+static const Lanes FRONT = {1, 1, 0, 0};
+static const float ESC_FORESIGHT = 0.3f; // s
 
 // A cornering tyre is allowed less slip along the road.
 INLINE Lanes spare_slip(const BrCondition *condition, const BrFootprint *patch) {
@@ -22,9 +27,17 @@ INLINE Lanes spare_slip(const BrCondition *condition, const BrFootprint *patch) 
 }
 
 // The slowest that each wheel may turn under its brake, rad/s.
-INLINE Lanes abs_floor(const BrCondition *condition, const BrFootprint *patch, const Contact *contact) {
-    Lanes slip = ABS_AIM * spare_slip(condition, patch);
+INLINE Lanes abs_floor(const BrAssistState *assists, const BrCondition *condition, const BrFootprint *patch,
+                       const Contact *contact) {
+    Lanes slip = (ABS_AIM + ABS_DIG * condition->yielding) * spare_slip(condition, patch);
+    slip = choose(assists->stability_brake * FRONT > 0, greater(slip, ESC_SLIP), slip);
     return positive(magnitude(contact->vx) - ABS_LOCK_SPEED) / ((1 + slip) * condition->rolling_radius);
+}
+
+// With one side on something slippery, the other may brake only so much harder, or it would spin the car.
+INLINE Lanes evened(Lanes brake, Lanes friction) {
+    return choose(friction.yxwz < ABS_SPLIT * friction, lesser(brake, brake.yxwz + ABS_UNEVEN * brake),
+                  brake);
 }
 
 // What traction control allows, in rad/s the way that the gear drives.
@@ -48,16 +61,16 @@ INLINE void watch_stability(BrAssistState *state, const BrCondition *condition, 
     Lanes slips = 0.5f * (contact->vy + contact->vy.yxwz) / greater(forwards, ESC_SPEED);
     Lanes peaks = 0.5f * (condition->peak_y + condition->peak_y.yxwz);
     float slip = slips.z, coming = slip + (slip - state->rear_slip) * (ESC_FORESIGHT / dt);
-    float sliding = coming * slip < 0 ? 0 : magnitude1(coming) / lesser1(peaks.z, 0.25f) - ESC_AIM;
-    float ploughing = slips.x * slip < 0 ? 0 : magnitude1(slips.x) / peaks.x - ESC_PLOUGH;
+    float sliding = magnitude1(coming) / lesser1(peaks.z, 0.25f) - ESC_AIM;
+    float ploughing = slips.x * coming < 0 ? 0 : magnitude1(slips.x) / peaks.x - ESC_PLOUGH;
     float urge = clamp1((sliding > 0 ? sliding : 0.5f * ploughing) / ESC_SPAN, 0, 1);
     if (forwards.z < ESC_SPEED || controls->handbrake > 0)
         urge = 0;
     float cut = state->stability_cut + 0.4f * (urge - state->stability_cut);
     state->rear_slip = slip;
     state->stability_cut = cut < 0.01f ? 0 : cut;
-    Lanes turning_left =
-        sliding > 0 ? (Lanes){0, 1, 0, 0} : (Lanes){0, 0, ploughing > 0 ? ESC_INNER_BRAKE : 0, 0};
-    state->stability_brake = (slip < 0 ? turning_left : turning_left.yxwz) * state->stability_cut *
+    Lanes turning_left = sliding > 0 ? (Lanes){0, ESC_OUTER_BRAKE, 0, 0}
+                                     : (Lanes){0, 0, ploughing > 0 ? ESC_INNER_BRAKE : 0, 0};
+    state->stability_brake = (coming < 0 ? turning_left : turning_left.yxwz) * state->stability_cut *
                              contact->load * condition->friction * condition->rolling_radius;
 }

@@ -74,11 +74,12 @@ INLINE Drive drive_wheels(const BrModel *model, BrMotion *motion, const Controls
 
     Lanes brake = (wheels->brake * controls->brake + motion->assists.stability_brake) * per_torque;
     if (any(brake > 0) && (model->assists & BR_ABS)) {
-        Lanes floor = abs_floor(condition, &motion->patch, contact);
+        Lanes floor = abs_floor(&motion->assists, condition, &motion->patch, contact);
         Lanes spare = positive(drive.unbraked * with_sign(1, contact->vx) - floor);
         Mask easing = (floor > 0) & (spare < brake);
         drive.anti_locking = any(easing);
-        brake = choose(easing, spare, brake);
+        if (drive.anti_locking)
+            brake = evened(choose(easing, spare, brake), condition->friction);
     }
     if (drive.cutting_traction)
         brake += clamp(magnitude(drive.unbraked) - drive.most_spin, 0,

@@ -10,12 +10,10 @@ static const float CALM_SHIFT = 0.3f; // of the rev range, where a gentle driver
 static const float SHIFT_HOLD = 0.5f; // s between automatic changes
 static const float DOWNSHIFT = 0.82f; // change down when that would leave the revs this far under changing up
 static const float FLAT_OUT = 0.8f;   // of a pedal, from which it changes up as late as it can
-static const float HARD_CORNER = 0.55f; // of the grip
-static const float LOOSE_SLIP = 0.2f;   // of the road's speed
-static const float MATCH_TIME =
-    0.3f; // s after a change for which the clutch may still bring the revs into line
-static const float MATCHING_CLUTCH = 0.7f; // how far in it is meanwhile, so that it does not snatch
-static const float CALMING_TIME = 4;       // s for which hard driving is remembered, so a lift keeps its gear
+static const float HARD_CORNER = 0.55f;                    // of the grip
+static const float LOOSE_SLIP = 0.2f;                      // of the road's speed
+static const float SOFT_CLUTCH = 0.2f, FIRM_CLUTCH = 0.7f; // how far in while the revs come into line
+static const float CALMING_TIME = 4; // s for which hard driving is remembered, so a lift keeps its gear
 
 INLINE float gear_ratio(const BrGearbox *gearbox, int32_t gear, bool low_range) {
     return gearbox->ratios[gear + 1] * (low_range ? gearbox->low_range : 1);
@@ -52,10 +50,11 @@ INLINE void choose_gear(const BrModel *model, BrMotion *motion, const Controls *
     float most_spin = road_spin * (1 / DOWNSHIFT + LOOSE_SLIP * 0.25f * total(condition->yielding));
     float spin = clamp1(total(state->spin * model->wheels.drive_share), road_spin, most_spin);
     int32_t lowest = gear_under(gearbox, spin, DOWNSHIFT * up, controls->low_range), gear = state->gear;
+    float revs = spin * gear_ratio(gearbox, gear, controls->low_range);
     bool settled = state->shift_left <= -SHIFT_HOLD;
     if (gear < 1 || (settled && lowest < gear))
         gear = lowest;
-    else if (settled && gear < gearbox->gears && spin * gear_ratio(gearbox, gear, controls->low_range) > up)
+    else if (settled && gear < gearbox->gears && revs > (controls->brake > 0 ? gearbox->shift_up : up))
         gear++;
     state->automatic_gear = gear;
 }
@@ -82,7 +81,7 @@ INLINE float launching_speed(const BrEngine *engine, const Controls *controls) {
 
 INLINE bool matching_revs(const BrEngine *engine, const BrDrivetrainState *state, const Controls *controls,
                           float geared_speed) {
-    if (state->shift_left <= -MATCH_TIME || controls->manual_clutch)
+    if (state->shift_left <= -SHIFT_HOLD || controls->manual_clutch)
         return false;
     return state->shift_left > 0 || (state->gear != 0 && geared_speed > 2 * engine->idle &&
                                      magnitude1(state->engine_speed - geared_speed) > 0.03f * geared_speed);
@@ -98,8 +97,10 @@ INLINE float clutch_engagement(const BrModel *model, const BrDrivetrainState *st
     // On the move it stays in, whatever the revs; pulling away hard, it slips until the car has caught up.
     float rolling = greater1(geared_speed - bite, 0) * (state->gear > 1 ? 4 : 4 * (1 - controls->throttle));
     float share = clamp1(((state->engine_speed - bite) + rolling) / span, 0, 1);
-    if (RARELY(matching_revs(engine, state, controls, geared_speed))) // out for the first half of a change
-        share =
-            lesser1(share, clamp1(1 - 2 * state->shift_left / model->gearbox.shift_time, 0, MATCHING_CLUTCH));
+    if (RARELY(matching_revs(engine, state, controls, geared_speed))) {
+        float returning = 1 - 2 * state->shift_left / model->gearbox.shift_time; // out for the first half
+        float firmest = SOFT_CLUTCH + (FIRM_CLUTCH - SOFT_CLUTCH) * controls->throttle;
+        share = lesser1(share, clamp1(returning, 0, firmest));
+    }
     return share * share;
 }

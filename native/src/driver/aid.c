@@ -3,8 +3,9 @@
 #include "tape.h"
 
 static const float KEY_RATE = 3, HALF_RATE_SPEED = 60; // 1/s of full input at rest, and m/s
-static const float RETURN_RATE = 4, CATCH_RATE = 9;    // 1/s: to the centre, and into opposite lock
-static const float PAD_RATE = 12;                      // 1/s
+static const float RELEASE_RATE = 2.6f; // 1/s: slow enough that tapping a key holds a steady turn
+static const float REVERSAL_RATE = 5, CATCH_RATE = 9; // 1/s: with the other key, and into opposite lock
+static const float PAD_RATE = 12;                     // 1/s
 static const float THROTTLE_RATE = 3.5f, BRAKE_RATE = 4.5f, LIFT_RATE = 10; // 1/s
 static const float DRIFT = 0.6f, DRIFT_SPEED = 14; // rad of slide that full input can hold, up to this m/s
 static const float HANDBRAKE_TURN = 0.9f;          // share of the aid that stands aside for one
@@ -16,7 +17,7 @@ static float share_of(float input, float low) { return input == input ? clamp1(i
 static float ramp_steering(const Feel *feel, float now, float wanted, int32_t by) {
     float rate = KEY_RATE / (1 + feel->pace / HALF_RATE_SPEED);
     if ((wanted - now) * now < 0)
-        rate = RETURN_RATE;
+        rate = wanted == 0 ? RELEASE_RATE : REVERSAL_RATE;
     if (wanted * feel->rear_slip > 1.1f * feel->rear_peak)
         rate = CATCH_RATE;
     return towards(now, wanted, (by == BR_BY_PAD ? PAD_RATE : rate) * STEP);
@@ -93,9 +94,13 @@ static BrAid take_over(const BrSimulation *sim) {
                    .parked = resting && magnitude1(feel.axes.forward.z) > LEVEL};
 }
 
+bool br_is_seated(const BrDriver *driver, const BrState *state, BrSeat seat) {
+    return driver->seat == (int32_t)seat && driver->left_at == (int32_t)state->step;
+}
+
 int64_t br_drive(const BrSimulation *sim, BrDriver *driver, const BrInput *input, int64_t steps,
                  BrSample *log) {
-    if (driver->seat != BR_PLAYER)
+    if (!br_is_seated(driver, sim->state, BR_PLAYER))
         *driver = (BrDriver){.seat = BR_PLAYER, .aid = take_over(sim)};
     for (int64_t i = 0; i < steps; i++) {
         BrControls controls = aid_player(sim, &driver->aid, input);
@@ -103,5 +108,6 @@ int64_t br_drive(const BrSimulation *sim, BrDriver *driver, const BrInput *input
     }
     if (log && steps > 0)
         *sim->latest = log[steps - 1];
+    driver->left_at = (int32_t)sim->state->step;
     return steps;
 }

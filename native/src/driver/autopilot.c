@@ -163,7 +163,7 @@ int64_t br_autopilot(const BrSimulation *sim, BrDriver *driver, const BrLine *li
                      int64_t steps, BrSample *log) {
     const BrState *state = sim->state;
     BrPilot *pilot = &driver->pilot;
-    if (driver->seat != BR_PILOT) {
+    if (!br_is_seated(driver, state, BR_PILOT)) {
         *driver = (BrDriver){.seat = BR_PILOT};
         pilot->waypoint = find_waypoint(line, &state->motion.body), pilot->steer = sim->latest->steer;
     }
@@ -182,5 +182,6 @@ int64_t br_autopilot(const BrSimulation *sim, BrDriver *driver, const BrLine *li
     }
     if (log && taken > 0)
         *sim->latest = log[taken - 1];
+    driver->left_at = (int32_t)state->step;
     return taken;
 }

@@ -66,6 +66,9 @@ class Bench:
     def lock(self) -> float:
         return math.radians(self.setup.car.steering.lock_deg)
 
+    def changed(self, **setup: Any) -> "Bench":
+        return Bench(replace(self.setup, **setup), self.speed)
+
     def start(self, speed: float = 0.0, grade: float = 0.0, x: float = 0.0) -> Simulation:
         sim = Simulation.from_setup(replace(self.setup, track=replace(self.setup.track, grade=grade)))
         sim.place(x=x, speed=speed)
@@ -85,8 +88,10 @@ def drive(sim: Simulation, seconds: float, decide: Callable[[np.void], DriverInp
     return joined(ticks)
 
 
-def by_wheel(steer: float = 0.0, throttle: float = 0.0, brake: float = 0.0) -> DriverInput:
-    return DriverInput("wheel", steer, throttle, brake, ramp_pedals=False)
+def by_wheel(
+    steer: float = 0.0, throttle: float = 0.0, brake: float = 0.0, gear: int | None = None
+) -> DriverInput:
+    return DriverInput("wheel", steer, throttle, brake, ramp_pedals=False, gear=gear)
 
 
 class Cruise:

@@ -31,7 +31,7 @@ FINDING = 2.5  # 1/s at which the driver makes up such an error
 SPUN = 0.6  # rad of side slip
 STEP_SHARE, STEP_TIME, STEP_HOLD = 0.45, 0.1, 4.0  # of the grip; s to turn the wheel, and to hold it
 RAMP_TIME, RAMP_SLIP = 12.0, 0.4  # s in which the ramp adds this many rad to the turn's own angle
-SATURATED = 0.995  # of the front tyres' greatest side force
+SATURATED = 0.99  # of the front tyres' greatest side force
 
 
 def skid_pad(bench: Bench) -> Result:
@@ -49,9 +49,9 @@ def skid_pad(bench: Bench) -> Result:
         return by_wheel((angle + geometric * error) / bench.lock, cruise(now, speed))
 
     log = drive(bench.start(math.sqrt(limit * GENTLEST)), SETTLING + 1.5 * BUILDING, circle)
-    cornering, curvature = smoothed(log["speed"] * log["yaw_rate"] / GRAVITY, 1), smoothed(_curvature(log), 1)
+    cornering, curvature = smoothed(log["ay"] / GRAVITY, 1), smoothed(_curvature(log), 1)
     extra = np.degrees(smoothed(log["steer"], 1) * bench.lock - np.arctan(wheelbase * curvature))
-    held = (log["t"] > SETTLING) & (abs(RADIUS * curvature - 1) < ON_CIRCLE)
+    held = (log["t"] > SETTLING) & (log["t"] < log["t"][-1] - 0.5) & (abs(RADIUS * curvature - 1) < ON_CIRCLE)
     held &= abs(np.gradient(smoothed(side_slip(log), 1))) * STEP_RATE < ON_CIRCLE * log["yaw_rate"]
     held &= cornering >= np.maximum.accumulate(np.where(held, cornering, 0))
     cornering, extra, roll = cornering[held], extra[held], np.degrees(log["roll"][held])
@@ -114,12 +114,18 @@ def _stepped(bench: Bench, angle: float) -> Log:
 
 
 def steering_ramp(bench: Bench) -> Result:
-    sim, cruise = bench.start(bench.speed), Cruise()
+    """In one gear, and with no stability control to keep the front tyres from their peak."""
+    sim = bench.changed(assists=tuple(name for name in bench.setup.assists if name != "esc")).start(
+        bench.speed
+    )
+    cruise, gear = Cruise(), int(sim.sample["gear"])
     tightest = bench.friction(bench.speed) * GRAVITY / bench.speed**2
     rate = (bench.setup.car.body.wheelbase * tightest + RAMP_SLIP) / RAMP_TIME / bench.lock
 
     def turn(now: np.void) -> DriverInput | None:
-        return None if abs(side_slip(now)) > SPUN else by_wheel(rate * now["t"], cruise(now, bench.speed))
+        if abs(side_slip(now)) > SPUN:
+            return None
+        return by_wheel(rate * now["t"], cruise(now, bench.speed), gear=gear)
 
     log = drive(sim, RAMP_TIME, turn)
     torque = smoothed(-log["steering_torque"], 0.1)

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from bristle.sim.manoeuvres.bench import Bench, Figure, Result
 
 GRADE = 0.3
@@ -51,7 +49,7 @@ def hill_hold(bench: Bench) -> Result:
 
 def _creep(bench: Bench) -> float:
     """In mm, on cold tyres: warm ones would let the body settle as they cooled."""
-    sim, places = Bench(replace(bench.setup, warm=False), bench.speed).start(grade=GRADE), []
+    sim, places = bench.changed(warm=False).start(grade=GRADE), []
     for seconds in SETTLING, WATCHED:
         sim.run(seconds, brake=1, log=False)
         places.append(sim.sample[["x", "y", "z"]].tolist())

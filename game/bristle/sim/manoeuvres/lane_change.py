@@ -1,4 +1,4 @@
-"""The obstacle-avoidance course of ISO 3888-2, driven with the throttle released."""
+"""The obstacle-avoidance course of ISO 3888-2, driven in top gear with the throttle released."""
 
 import math
 from typing import NamedTuple
@@ -72,6 +72,8 @@ def _attempt(bench: Bench, path: Floats, speed: float, turn_in: float) -> Log:
     bend, grip = np.gradient(slope, PATH), GRAVITY * bench.friction(speed)
     by_lock = math.tan(bench.lock) / bench.setup.car.body.wheelbase
 
+    top_gear = len(bench.setup.car.transmission.gears)
+
     def swerve(now: np.void) -> DriverInput | None:
         x, pace, slip = now["x"], float(now["speed"]), side_slip(now)
         if x > PATH[-1] or pace < 1 or abs(slip) > 1:
@@ -81,7 +83,7 @@ def _attempt(bench: Bench, path: Floats, speed: float, turn_in: float) -> Log:
         askew = now["yaw"] + slip - np.interp(x, PATH, slope)
         curvature = np.interp(x + pace * turn_in, PATH, bend) - (wide / look + 2 * askew) / look
         # Through the steering aid, whose full input is the tightest turn that the tyres can make.
-        return DriverInput("pad", curvature / min(grip / pace**2, by_lock))
+        return DriverInput("pad", curvature / min(grip / pace**2, by_lock), gear=top_gear)
 
     return drive(bench.start(speed, x=PATH[0]), 2 * np.ptp(PATH) / speed, swerve)
 

@@ -1,0 +1,77 @@
+import json
+
+import pytest
+from matplotlib.image import imread
+
+from bristle.cli import main
+from bristle.definitions.folders import ASSETS
+
+
+def as_json(capsys, arguments):
+    assert main(["car", "test", *arguments.split(), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_the_table_and_the_sheet_hold_every_test(tmp_path, capsys):
+    assert main(["car", "test", "--plot", str(tmp_path / "sheet.png")]) == 0
+    out = capsys.readouterr().out
+    for row in (
+        "0–100 km/h",
+        "100–0 km/h",
+        "Understeer",
+        "Yaw overshoot",
+        "lane change",
+        "Creep",
+        "Torque lost",
+    ):
+        assert row in out
+    assert " – " not in out
+    picture = imread(tmp_path / "sheet.png")
+    height, width = picture.shape[0] // 3, picture.shape[1] // 3
+    red = (picture[..., 0] > 0.7) & (picture[..., 1] < 0.4)
+    assert red[: 3 * height, : 3 * width].reshape(3, height, 3, width).any(axis=(1, 3)).all()
+
+
+def test_tyres_rain_surface_and_assists_all_reach_the_car(capsys):
+    def distance(options):
+        return as_json(capsys, f"coupe --only braking {options}")[0]["braking"]["distance_m"]
+
+    dry = distance("")
+    assert distance("--rain 1") == pytest.approx(dry / 0.78, rel=0.05)
+    assert distance("--surface gravel") == pytest.approx(dry * 0.963 / 0.55, rel=0.1)
+    assert distance("--tyres slick") < 0.8 * dry
+    assert distance("--assists none") > dry
+    assert distance("--pressure 60") > 1.05 * dry
+
+
+def test_what_a_car_cannot_do_is_left_blank(tmp_path, capsys):
+    (result,) = as_json(capsys, f"coupe --surface bog-mud --plot {tmp_path / 'bog.svg'}")
+    assert result["acceleration"]["to_100_kmh_s"] is None
+    assert result["skid-pad"]["cornering_g"] is None
+    assert result["lane-change"]["entry_speed_kmh"] is None
+
+
+def test_cars_stand_side_by_side_and_a_name_stays_text(tmp_path, capsys):
+    path = tmp_path / "$odd^$.toml"
+    path.write_text((ASSETS / "cars/hatch.toml").read_text().replace('"Hatch"', '"[red]\\u001b[2J"'))
+    assert (
+        main(["car", "test", "truck", str(path), "--only", "braking", "--plot", str(tmp_path / "two.svg")])
+        == 0
+    )
+    assert capsys.readouterr().out.split("\n")[0].split()[-2:] == ["Truck", "[red]?[2J"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("coop", "coupe"),
+        ("--only breaking", "braking"),
+        ("--surface tarmac", "asphalt"),
+        ("--assists esp", "esc"),
+        ("--speed-kmh nan", "from 20 to 400"),
+        ("--only braking --plot sheet.txt", ".png"),
+    ],
+)
+def test_bad_input_gets_one_message(arguments, cause, capsys):
+    assert main(["car", "test", *arguments.split()]) == 2
+    assert cause in capsys.readouterr().err
