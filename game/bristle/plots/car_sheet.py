@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from bristle.definitions.base import GRAVITY, printable
-from bristle.plots.style import COLOURS, INK, label, sheet
+from bristle.plots.style import COLOURS, INK, key, label, sheet
 from bristle.sim.manoeuvres import Result
 from bristle.sim.manoeuvres.bench import KMH
 
@@ -41,12 +41,6 @@ def plot_cars(path: Path, title: str, cars: Mapping[str, Mapping[str, Result]]) 
             )
 
 
-def _key(panel: Axes, styles: Mapping[str, str]) -> None:
-    panel.legend(
-        [Line2D([], [], linestyle=style, color=INK, linewidth=1.2) for style in styles.values()], list(styles)
-    )
-
-
 def _sprint(panel: Axes, car: _Entry) -> None:
     curves = car.result.curves
     shown = curves["t"] <= SPRINT
@@ -66,7 +60,7 @@ def _stop(panel: Axes, car: _Entry) -> None:
     panel.plot(curves["distance"], KMH * curves["speed"], color=car.colour)
     share = np.linspace(1, 0, 100)
     panel.plot(ideal * (1 - share**2), 100 * share, ":", color=car.colour, linewidth=1.1)
-    _key(panel, {"measured": "-", "at the tyres' peak": ":"})
+    key(panel, {"measured": "-", "at the tyres' peak": ":"})
     label(panel, "Braking", "distance, m", "speed, km/h")
 
 
@@ -76,7 +70,7 @@ def _stop_slip(panel: Axes, car: _Entry) -> None:
         panel.plot(KMH * curves["speed"], -100 * curves["slip_ratio"][:, wheel], style, color=car.colour)
     panel.set_xlim(100, 5)
     panel.set_ylim(0, max(panel.get_ylim()[1] * bool(car.place), _most_slip(car)))
-    _key(panel, {"front": "-", "rear": ":"})
+    key(panel, {"front": "-", "rear": ":"})
     label(panel, "Wheel slip in that stop", "speed, km/h", "slip, %")
 
 

@@ -1,6 +1,6 @@
 """One look for every sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -50,3 +50,9 @@ def sheet(path: Path, title: str, rows: int, columns: int) -> Iterator[list[Axes
 
 def label(panel: Axes, title: str, x: str, y: str) -> None:
     panel.set(title=title, xlabel=x, ylabel=y)
+
+
+def key(panel: Axes, styles: Mapping[str, str]) -> None:
+    panel.legend(
+        [panel.plot([], style, color=INK, linewidth=1.2)[0] for style in styles.values()], list(styles)
+    )

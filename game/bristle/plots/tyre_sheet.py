@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from bristle.definitions.base import printable
 from bristle.definitions.tyre import Tyre
 from bristle.formats.surfaces import load_surfaces
-from bristle.plots.style import COLOURS, INK, label, sheet
+from bristle.plots.style import COLOURS, key, label, sheet
 from bristle.sim import lab
 from bristle.sim.rig import TyreRig
 
@@ -33,7 +33,9 @@ class _Subject:
         return TyreRig(self.tyre, **{"pressure_kpa": self.pressure_kpa, **conditions})
 
 
-def plot_tyres(path: Path, tyres: Mapping[str, Tyre], load: float, speed: float, pressure_kpa: float | None) -> None:
+def plot_tyres(
+    path: Path, tyres: Mapping[str, Tyre], load: float, speed: float, pressure_kpa: float | None
+) -> None:
     title = f"{next(iter(tyres)) if len(tyres) == 1 else 'Tyres'} at {load / 1000:.3g} kN and {speed:g} m/s"
     with sheet(path, title, 3, 3) as panels:
         cornering, long, aligning, ellipse, relaxation, heat, air, water, soils = panels
@@ -45,16 +47,12 @@ def plot_tyres(path: Path, tyres: Mapping[str, Tyre], load: float, speed: float,
             _water(water, subject)
             _ground(soils, subject, place, len(tyres))
         for panel in (cornering, long, aligning, relaxation):
-            _key(panel, {f"{share * load / 1000:.3g} kN": style for share, style in LOAD_STYLES.items()})
-        _key(ellipse, {f"{angle:g}°": style for angle, style in ELLIPSE_STYLES.items()})
-        _key(water, {f"{depth:g} mm": style for depth, style in WATER_STYLES.items()})
+            key(panel, {f"{share * load / 1000:.3g} kN": style for share, style in LOAD_STYLES.items()})
+        key(ellipse, {f"{angle:g}°": style for angle, style in ELLIPSE_STYLES.items()})
+        key(water, {f"{depth:g} mm": style for depth, style in WATER_STYLES.items()})
         if len(tyres) > 1:
             names = [printable(name) for name in tyres]
             heat.figure.legend(heat.lines, names, loc="outside lower center", ncols=4, fontsize=11)
-
-
-def _key(panel: Axes, styles: Mapping[str, str]) -> None:
-    panel.legend([panel.plot([], style, color=INK, linewidth=1.2)[0] for style in styles.values()], list(styles))
 
 
 def _pure_slip(cornering: Axes, long: Axes, aligning: Axes, relaxation: Axes, subject: _Subject) -> None:
@@ -64,13 +62,20 @@ def _pure_slip(cornering: Axes, long: Axes, aligning: Axes, relaxation: Axes, su
         out = rig.steady(load, subject.speed, np.radians(degrees))
         cornering.plot(degrees, -out["fy"] / 1000, style, color=subject.colour)
         aligning.plot(degrees, out["mz"], style, color=subject.colour)
-        long.plot(100 * ratios, rig.steady(load, subject.speed, 0, ratios)["fx"] / 1000, style, color=subject.colour)
+        long.plot(
+            100 * ratios, rig.steady(load, subject.speed, 0, ratios)["fx"] / 1000, style, color=subject.colour
+        )
         distance, arrived = lab.step_response(rig, load, sideways=True)
         relaxation.plot(distance[distance < 3], 100 * arrived[distance < 3], style, color=subject.colour)
     label(cornering, "Cornering", "slip angle, °", "side force, kN")
     label(long, "Braking and driving", "slip ratio, %", "force, kN")
     label(aligning, "Aligning torque", "slip angle, °", "N·m")
-    label(relaxation, "Relaxation after a small step in slip angle", "distance rolled, m", "side force, % of final")
+    label(
+        relaxation,
+        "Relaxation after a small step in slip angle",
+        "distance rolled, m",
+        "side force, % of final",
+    )
 
 
 def _combined_slip(panel: Axes, subject: _Subject) -> None:
@@ -79,7 +84,9 @@ def _combined_slip(panel: Axes, subject: _Subject) -> None:
         out = rig.steady(subject.load, subject.speed, np.radians(angle), ratios)
         panel.plot(out["fx"] / 1000, -out["fy"] / 1000, style, color=subject.colour)
     panel.set_aspect("equal", adjustable="datalim")
-    label(panel, "Friction ellipse, from locked to spinning", "braking and driving force, kN", "side force, kN")
+    label(
+        panel, "Friction ellipse, from locked to spinning", "braking and driving force, kN", "side force, kN"
+    )
 
 
 def _temperature_and_pressure(heat: Axes, air: Axes, subject: _Subject) -> None:
@@ -88,7 +95,11 @@ def _temperature_and_pressure(heat: Axes, air: Axes, subject: _Subject) -> None:
         (air, "pressure_kpa", np.linspace(40, 2.2 * subject.tyre.pressure.best_kpa, 45).clip(max=1500)),
     ):
         rigs = (subject.rig(**{condition: value}) for value in values)
-        panel.plot(values, [lab.cornering_friction(rig, subject.load, subject.speed) for rig in rigs], color=subject.colour)
+        panel.plot(
+            values,
+            [lab.cornering_friction(rig, subject.load, subject.speed) for rig in rigs],
+            color=subject.colour,
+        )
     label(heat, "Temperature", "tread surface, °C", "peak friction")
     label(air, "Pressure", "kPa", "peak friction")
 

@@ -124,11 +124,11 @@ class Driver:
             self._line = figure_of_eight(core.world, now["x"], now["y"], float(now["yaw"]))
             return self._line
         for index in (core.state.ground.route, 0) if route is None else (names.index(route),):
-            line = self._line = self._line_of(index)
-            if _distance(line, now) < NEAR:
-                return line
+            self._line = self._line_of(index)
+            if _distance(self._line, now) < NEAR:
+                return self._line
         apply(start_of(core.world.courses[index]))
-        return line
+        return self._line_of(index)
 
     def _line_of(self, index: int) -> Line:
         course, width = self._core.world.courses[index], 2 * self._core.model.hull.half_size[1]

@@ -87,6 +87,7 @@ typedef struct {
     float shift_left;    // s until the clutch is in again; negative since
     float eagerness;     // the automatic's memory of the pedals, 0 to 1
     int32_t gear, automatic_gear;
+    int32_t matching; // the revs to a new gear
     int32_t stalled;
 } BrDrivetrainState;
 

@@ -7,8 +7,9 @@
 static const Lanes ABS_AIM = {1, 1, 0.75f, 0.75f}; // of the peak slip: the rear keeps some grip for cornering
 static const float ABS_DIG = 0.7f;                 // more on loose ground, which has no peak to fall from
 static const float ABS_SPLIT = 0.6f;               // one side's friction over the other's
-static const Lanes ABS_UNEVEN = {0.22f, 0.22f, 0, 0};  // of its own brake
-static const float ABS_LOCK_SPEED = 0.15f;             // m/s of slip always allowed, so that the car can stop
+static const Lanes ABS_UNEVEN = {0.22f, 0.22f, 0, 0}; // of its own brake
+static const float ABS_FREE_SLIP = 0.15f;             // m/s
+static const float ABS_SPEED = 0.5f; // m/s under which it rests: a car rocks back as it stops
 static const float TC_AIM = 0.9f, TC_FREE_SLIP = 0.3f; // of the peak slip, and m/s to pull away with
 static const float TC_ONE_WHEEL = 1.4f;                // of that aim, past which a wheel is braked
 static const float TC_SHOWN = 0.8f;                    // and past which its lamp is lit
@@ -31,7 +32,8 @@ INLINE Lanes abs_floor(const BrAssistState *assists, const BrCondition *conditio
                        const Contact *contact) {
     Lanes slip = (ABS_AIM + ABS_DIG * condition->yielding) * spare_slip(condition, patch);
     slip = choose(assists->stability_brake * FRONT > 0, greater(slip, ESC_SLIP), slip);
-    return positive(magnitude(contact->vx) - ABS_LOCK_SPEED) / ((1 + slip) * condition->rolling_radius);
+    Lanes speed = magnitude(contact->vx);
+    return where(speed > ABS_SPEED, speed - ABS_FREE_SLIP) / ((1 + slip) * condition->rolling_radius);
 }
 
 // With one side on something slippery, the other may brake only so much harder, or it would spin the car.

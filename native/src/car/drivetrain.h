@@ -26,7 +26,7 @@ INLINE float turn_engine(const BrModel *model, BrMotion *motion, const Controls 
 
     float throttle = controls->throttle * (1 - motion->assists.stability_cut);
     float floor = engine->idle, ceiling = engine->limit;
-    if (RARELY(matching_revs(engine, state, controls, geared_speed))) {
+    if (RARELY(state->matching) && (state->matching = still_matching(engine, state, geared_speed))) {
         throttle = state->engine_speed > greater1(geared_speed, 2 * engine->idle) ? 0 : throttle;
         floor = clamp1(geared_speed, engine->idle, engine->limit);
     }

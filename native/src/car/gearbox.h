@@ -13,6 +13,7 @@ static const float FLAT_OUT = 0.8f;   // of a pedal, from which it changes up as
 static const float HARD_CORNER = 0.55f;                    // of the grip
 static const float LOOSE_SLIP = 0.2f;                      // of the road's speed
 static const float SOFT_CLUTCH = 0.2f, FIRM_CLUTCH = 0.7f; // how far in while the revs come into line
+static const float IN_LINE = 0.03f;                        // of the revs
 static const float CALMING_TIME = 4; // s for which hard driving is remembered, so a lift keeps its gear
 
 INLINE float gear_ratio(const BrGearbox *gearbox, int32_t gear, bool low_range) {
@@ -65,7 +66,7 @@ INLINE void shift(const BrGearbox *gearbox, BrDrivetrainState *state, const Cont
     if (RARELY(gear != state->gear)) {
         gear = gear < -1 ? -1 : gear > gearbox->gears ? gearbox->gears : gear;
         if (gear != state->gear && state->gear != 0 && !controls->manual_clutch)
-            state->shift_left = gearbox->shift_time;
+            state->shift_left = gearbox->shift_time, state->matching = true;
         state->gear = gear;
     }
 }
@@ -79,12 +80,11 @@ INLINE float launching_speed(const BrEngine *engine, const Controls *controls) {
     return bite + (engine->limit - bite) * share;
 }
 
-INLINE bool matching_revs(const BrEngine *engine, const BrDrivetrainState *state, const Controls *controls,
-                          float geared_speed) {
-    if (state->shift_left <= -SHIFT_HOLD || controls->manual_clutch)
-        return false;
-    return state->shift_left > 0 || (state->gear != 0 && geared_speed > 2 * engine->idle &&
-                                     magnitude1(state->engine_speed - geared_speed) > 0.03f * geared_speed);
+// A change is over once the revs have come into line, or have had their time to.
+INLINE bool still_matching(const BrEngine *engine, const BrDrivetrainState *state, float geared_speed) {
+    bool apart = magnitude1(state->engine_speed - geared_speed) > IN_LINE * geared_speed;
+    return state->shift_left > 0 ||
+           (state->shift_left > -SHIFT_HOLD && geared_speed > 2 * engine->idle && apart);
 }
 
 // 0 to 1. `geared_speed` is that of the clutch's gearbox side.
@@ -97,7 +97,7 @@ INLINE float clutch_engagement(const BrModel *model, const BrDrivetrainState *st
     // On the move it stays in, whatever the revs; pulling away hard, it slips until the car has caught up.
     float rolling = greater1(geared_speed - bite, 0) * (state->gear > 1 ? 4 : 4 * (1 - controls->throttle));
     float share = clamp1(((state->engine_speed - bite) + rolling) / span, 0, 1);
-    if (RARELY(matching_revs(engine, state, controls, geared_speed))) {
+    if (RARELY(state->matching)) {
         float returning = 1 - 2 * state->shift_left / model->gearbox.shift_time; // out for the first half
         float firmest = SOFT_CLUTCH + (FIRM_CLUTCH - SOFT_CLUTCH) * controls->throttle;
         share = lesser1(share, clamp1(returning, 0, firmest));

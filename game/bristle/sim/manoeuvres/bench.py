@@ -114,7 +114,7 @@ def smoothed(values: NDArray[Any], seconds: float) -> NDArray[np.float64]:
     """A running mean, as long as the values."""
     half = round(seconds * STEP_RATE / 2)
     sums = np.cumsum(np.pad(values, (half + 1, half), mode="edge"), dtype=float)
-    return (sums[2 * half + 1 :] - sums[: -2 * half - 1]) / (2 * half + 1)
+    return np.asarray((sums[2 * half + 1 :] - sums[: -2 * half - 1]) / (2 * half + 1))
 
 
 def first(values: NDArray[Any], where: NDArray[np.bool_]) -> float | None:

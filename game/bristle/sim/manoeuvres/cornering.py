@@ -1,12 +1,14 @@
 """Left turns: on a circle ever faster, with a sudden step of the wheel, and with a slow ramp of it."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from bristle.core.library import STEP_RATE
 from bristle.definitions.base import GRAVITY
 from bristle.definitions.driver_input import DriverInput
+from bristle.sim.line import Floats
 from bristle.sim.manoeuvres.bench import (
     KMH,
     TICK,
@@ -58,7 +60,7 @@ def skid_pad(bench: Bench) -> Result:
     most = float(cornering[-1]) if held.any() else None
     linear = (cornering > LINEAR[0] * (most or 0)) & (cornering < LINEAR[1] * (most or 0))
 
-    def gradient(values: Log) -> float | None:
+    def gradient(values: Floats) -> float | None:
         return float(np.polyfit(cornering[linear], values[linear], 1)[0]) if linear.sum() > 10 else None
 
     return Result(
@@ -71,9 +73,8 @@ def skid_pad(bench: Bench) -> Result:
     )
 
 
-def _curvature(log: Log | np.void) -> Log:
-    curvature: Log = log["yaw_rate"] / np.maximum(log["speed"], 0.5)
-    return curvature
+def _curvature(log: Log | np.void) -> Any:
+    return log["yaw_rate"] / np.maximum(log["speed"], 0.5)
 
 
 def step_steer(bench: Bench) -> Result:

@@ -5,7 +5,7 @@ import numpy as np
 from bristle.core.library import STEP_RATE
 from bristle.core.simulation import joined
 from bristle.definitions.base import GRAVITY
-from bristle.sim.manoeuvres.bench import KMH, Bench, Figure, Result, by_wheel, first, smoothed
+from bristle.sim.manoeuvres.bench import KMH, Bench, Figure, Log, Result, by_wheel, first, smoothed
 
 MPH_60, QUARTER_MILE = 26.8224, 402.336  # m/s, m
 STINT = 5 * STEP_RATE  # steps
@@ -15,7 +15,8 @@ MOST_STINTS = 60
 
 
 def acceleration(bench: Bench) -> Result:
-    sim, stints, fastest = bench.start(), [], -1.0
+    sim, fastest = bench.start(), -1.0
+    stints: list[Log] = []
     while len(stints) < MOST_STINTS and sim.sample["vx"] > fastest + LEVELLED:
         fastest = sim.sample["vx"]
         stints.append(sim.drive(STINT, by_wheel(throttle=1)))
@@ -34,7 +35,8 @@ def acceleration(bench: Bench) -> Result:
 
 
 def braking(bench: Bench) -> Result:
-    sim, stints = bench.start(STOP_FROM), []
+    sim = bench.start(STOP_FROM)
+    stints: list[Log] = []
     while len(stints) < MOST_STINTS and sim.sample["vx"] > STOPPED:
         stints.append(sim.drive(STINT, by_wheel(brake=1)))
     log = joined(stints)
