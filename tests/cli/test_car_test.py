@@ -45,7 +45,7 @@ def test_tyres_rain_surface_and_assists_all_reach_the_car(capsys):
 
 
 def test_what_a_car_cannot_do_is_left_blank(tmp_path, capsys):
-    (result,) = as_json(capsys, f"coupe --surface bog-mud --plot {tmp_path / 'bog.svg'}")
+    (result,) = as_json(capsys, f"formula --surface snow --plot {tmp_path / 'bog.svg'}")
     assert result["acceleration"]["to_100_kmh_s"] is None
     assert result["skid-pad"]["cornering_g"] is None
     assert result["lane-change"]["entry_speed_kmh"] is None

@@ -25,6 +25,7 @@ Log = NDArray[np.void]
 KMH = 3.6
 TICK_STEPS = 6
 TICK = TICK_STEPS / STEP_RATE  # s between a test driver's decisions
+LEAST_FRICTION = 0.01  # for a car that lies on its belly
 CRUISE_GAIN, CRUISE_MEMORY = 0.6, 0.8  # throttle for each m/s too slow, and for each metre lost
 
 
@@ -76,8 +77,8 @@ class Bench:
 
     def friction(self, speed: float) -> float:
         """The tyres' peak force over the car's weight, running straight."""
-        grip = self.start(speed).run(0.1)["grip"][-1]
-        return float(grip.sum()) / (self.setup.car.body.mass * GRAVITY)
+        grip = self.start(speed).run(0.1)["grip"].sum(axis=1).mean()
+        return max(float(grip) / (self.setup.car.body.mass * GRAVITY), LEAST_FRICTION)
 
 
 def drive(sim: Simulation, seconds: float, decide: Callable[[np.void], DriverInput | None]) -> Log:

@@ -48,12 +48,12 @@ def hill_hold(bench: Bench) -> Result:
 
 
 def _creep(bench: Bench) -> float:
-    """In mm, on cold tyres: warm ones would let the body settle as they cooled."""
+    """In mm along the slope, on cold tyres: warm ones would let the body settle as they cooled."""
     sim, places = bench.changed(warm=False).start(grade=GRADE), []
     for seconds in SETTLING, WATCHED:
         sim.run(seconds, brake=1, log=False)
-        places.append(sim.sample[["x", "y", "z"]].tolist())
-    return 1000 * math.dist(*places)
+        places.append(float(sim.sample["x"] + GRADE * sim.sample["z"]) / math.hypot(1, GRADE))
+    return 1000 * abs(places[1] - places[0])
 
 
 def _steepest(manages: Callable[[float], bool]) -> float | None:
