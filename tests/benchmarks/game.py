@@ -21,20 +21,25 @@ DRIVEN_SECONDS = 30
 
 
 def measure():
-    yield "`bristle --help`", median(_seconds([*BRISTLE, "--help"]) for _ in range(5)), "s of CPU", "0.3"
     launch = [*BRISTLE, "--offscreen", "--frames", "1", "--quality", "low"]
     with tempfile.TemporaryDirectory() as home:
-        fresh = {"BRISTLE_HOME": home, "MESA_SHADER_CACHE_DIR": home}
-        yield "first launch, to the first frame and out", _seconds(launch, fresh), "s of CPU", "5"
-        yield "launch, caches warm", median(_seconds(launch, fresh) for _ in range(3)), "s of CPU", "2"
+        # Every cache starts empty, Python's bytecode too.
+        caches = dict.fromkeys(("BRISTLE_HOME", "MESA_SHADER_CACHE_DIR", "PYTHONPYCACHEPREFIX"), home)
+        caches["PYTHONDONTWRITEBYTECODE"] = ""
+        yield "first launch, to the first frame and out", _seconds(launch, caches), "s of CPU", "5"
+        for what, command, target in (
+            ("launch, caches warm", launch, "2"),
+            ("`bristle --help`", [*BRISTLE, "--help"], "0.3"),
+        ):
+            yield what, median(_seconds(command, caches) for _ in range(5)), "s of CPU", target
     for part, environment in (("frames", NO_DRAWING), ("changes", NO_DRAWING), ("memory", {})):
         output = subprocess.check_output([sys.executable, __file__, part], env=os.environ | environment)
         yield from map(tuple, json.loads(output))
 
 
-def _seconds(command, environment=None):
+def _seconds(command, environment):
     before = os.times()
-    subprocess.run(command, env=os.environ | (environment or {}), stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(command, env=os.environ | environment, stdout=subprocess.DEVNULL, check=True)
     after = os.times()
     return after.children_user + after.children_system - before.children_user - before.children_system
 
@@ -119,8 +124,9 @@ def _memory(stack):
                 stage.now += 0.1
                 game.drive.physics.keep_up(stage.now, 0.1, threaded=False)
         used.append(megabytes())
-    yield "memory, driving at `low`", used[4], "MB", "400"
-    yield "its growth from the 5th minute to the 60th", used[-1] - used[4], "MB", "level"
+    yield "memory after five minutes at `low`", used[4], "MB", "400"
+    yield "after an hour", used[-1], "MB", "400"
+    yield "its growth in the second half hour", used[-1] - used[29], "MB", "level"
 
 
 if __name__ == "__main__":

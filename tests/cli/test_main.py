@@ -77,6 +77,13 @@ def test_no_way_to_draw_is_one_message_that_names_the_log(home, arguments, envir
     assert "Traceback" in (home / "failure.log").read_text()
 
 
+def test_a_name_that_the_output_cannot_encode_is_still_listed(home):
+    (home / "tyres").mkdir(parents=True)
+    (home / "tyres" / "шина.tbc").write_text("")
+    listed = subprocess.check_output([*BRISTLE, "list"], env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert b"????.tbc" in listed
+
+
 def test_a_fault_of_our_own_goes_to_the_log_and_not_the_screen(capsys, home, monkeypatch):
     monkeypatch.setattr("bristle.app.game.play", lambda launch: 1 / 0)
     assert cli.main([]) == cli.CRASHED

@@ -26,6 +26,7 @@ class Drive:
         self.garage, self.track_source = start.garage, start.track_source
         self.physics: Physics
         self.session: Session
+        self._refit: events.Refit | None  # the latest
         self._outgauge: settings.OutGauge  # as the session has it
         self._stage, self._place = stage, start.place
         self._suited: tuple[float, float] | None = None
@@ -134,7 +135,7 @@ class Drive:
         self.session = Session(sim, self._record)
         named = self._stage.launch.record
         self._record = named and library.free_path(named)  # for the next track
-        self._refit: events.Refit | None = None  # the latest
+        self._refit = None
         self._outgauge = settings.OutGauge()
         self._run(seconds)
 

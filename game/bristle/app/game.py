@@ -78,7 +78,7 @@ class Game:
             heard=moving,
             covered=self.menu.covered if self.menu else 0,
         )
-        stage.message_span = self.menu.free_span if self.menu else None
+        stage.message_span = self.menu.free_span if self.menu and not stage.inputs.setup else None
         if setup := stage.inputs.setup:
             draw_question(stage.canvas, "Set-up", setup.prompt, setup.choices, setup.selected)
         elif self.menu:

@@ -1,7 +1,7 @@
 """The player's car: which one, on what tyres, and how it is set up."""
 
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from bristle.app.launch import Launch
 from bristle.assemble.model import static_loads
 from bristle.assemble.tyre import cold_pressure_kpa
 from bristle.definitions import folders
-from bristle.definitions.base import InputError
+from bristle.definitions.base import Definition, InputError
 from bristle.definitions.car import Assist, Axle, Car
 from bristle.definitions.settings import AxleTuning, Drive, Tuning
 from bristle.definitions.tyre import Tyre, TyreSet
@@ -19,6 +19,7 @@ from bristle.formats.source import find, named_files
 from bristle.formats.tyres import read_tyres
 from bristle.sim.setup import at_pressure
 
+T = TypeVar("T", bound=Definition)
 End = Literal["front", "rear"]
 ENDS: tuple[End, End] = ("front", "rear")
 _OWN_TYRES: dict[str, Any] = {"tyres": None, "compound": 0, "pressure_kpa": None}
@@ -58,12 +59,12 @@ def fit(source: str, tuning: Tuning) -> Fitted:
     car, own, report = read_car(source)
     tyres, files, compounds = list[Tyre](), list(report.files), dict[End, list[str]]()
     typos = report.typos()
-    for end, wheels, axle in zip(ENDS, (slice(0, 2), slice(2, 4)), (tuning.front, tuning.rear), strict=True):
+    for end, first, axle in zip(ENDS, (0, 2), (tuning.front, tuning.rear), strict=True):
         if axle.tyres:
             chosen, of_tyres = read_tyres(axle.tyres, axle.compound)
         else:
             chosen, of_tyres = read_car(source, axle.compound)[1:] if axle.compound else (own, report)
-        tyres += (at_pressure(tyre, axle.pressure_kpa) for tyre in chosen[wheels])
+        tyres += (at_pressure(tyre, axle.pressure_kpa) for tyre in (chosen[first], chosen[first + 1]))
         files += of_tyres.files
         typos += of_tyres.typos()
         compounds[end] = of_tyres.compounds
@@ -92,7 +93,7 @@ def _tuned(axle: Axle, tuning: AxleTuning, brake_torque: float | None) -> Axle:
     )
 
 
-def _changed(definition: Any, **fields: Any) -> Any:
+def _changed(definition: T, **fields: Any) -> T:
     return replace(definition, **{name: value for name, value in fields.items() if value is not None})
 
 
@@ -103,7 +104,7 @@ class Garage:
         self.car_source: str
         self.fitted: Fitted
         self._settings = settings
-        given = {"tyres": launch.tyres and lasting("tyre", launch.tyres)}
+        given: dict[str, Any] = {"tyres": launch.tyres and lasting("tyre", launch.tyres)}
         given |= {"compound": launch.compound, "pressure_kpa": launch.pressure_kpa}
         given = (_OWN_TYRES if launch.tyres else {}) | {k: v for k, v in given.items() if v is not None}
         self.given_tyres: str | None = given.get("tyres")

@@ -1,5 +1,6 @@
 """The command line: one file a command, each loaded only when it is run."""
 
+import io
 import os
 import sys
 import traceback
@@ -44,6 +45,8 @@ car.command("bristle.cli.car_test:road_test", name="test", help="Put cars throug
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command. Whatever goes wrong, the user gets one message and an exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows cannot take every letter of a name
     try:
         status: int = app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()

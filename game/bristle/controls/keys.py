@@ -8,6 +8,7 @@ from bristle.controls.actions import ALL_ACTIONS, rivals
 from bristle.formats.settings import SettingsFile
 
 _SIGNS = {"arrow_up": "↑", "arrow_down": "↓", "arrow_left": "←", "arrow_right": "→", "escape": "Esc"}
+_SIGNS |= {"lshift": "Shift", "rshift": "Right Shift", "lcontrol": "Ctrl", "rcontrol": "Right Ctrl"}
 
 
 class Keyboard:

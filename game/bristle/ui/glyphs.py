@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +27,7 @@ class AtlasFull(Exception):
 
 @cache
 def _font(size: float, weight: int) -> ImageFont.FreeTypeFont:
-    with _FONT.open("rb") as file:
-        font = ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+    font = ImageFont.truetype(BytesIO(_FONT.read_bytes()), size, layout_engine=ImageFont.Layout.BASIC)
     font.set_variation_by_axes([weight])
     return font
 

@@ -102,6 +102,7 @@ class Menu:
                 self._press(*pointer)
 
     def close(self) -> None:
+        self._inside = False
         while self._pages:
             self._close_page()
 
@@ -167,7 +168,7 @@ class Menu:
 
     def _show(self, number: int) -> None:
         self.close()
-        self._section, self._inside = number, False
+        self._section = number
         section = self._sections[number]
         self._after(section if isinstance(section, Page) else None)
 

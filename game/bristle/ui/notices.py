@@ -70,7 +70,8 @@ def draw_key_card(
     """In the middle of the screen, unless given its top left corner."""
     rows = -(-len(hints) // columns)
     width, height = columns * _COLUMN + 36, rows * _LINE + 56
-    rect = Rect(*corner or ((canvas.width - width) / 2, (canvas.height - height) / 2), width, height)
+    x, y = corner or ((canvas.width - width) / 2, (canvas.height - height) / 2)
+    rect = Rect(x, y, width, height)
     panel(canvas, rect, faded(GLASS, 1.2))
     canvas.text(title.upper(), rect.x + 18, rect.y + 23, LABEL, ACCENT)
     for number, (keys, what) in enumerate(hints):

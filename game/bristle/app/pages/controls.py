@@ -45,7 +45,13 @@ def controls_page(stage: Stage, drive: Drive) -> Page:
                 "Minimum force", "force.minimum", (0, 0.2, 0.01), PERCENT, "Crosses a geared wheel's slack."
             ),
             setting.slider("Smoothing", "force.smoothing_ms", (0, 50, 2), "{:.0f} ms"),
-            setting.slider("Damping", "force.damping", SHARE, PERCENT),
+            setting.slider(
+                "Damping",
+                "force.damping",
+                SHARE,
+                PERCENT,
+                "Lower is lighter at speed, but a wheel that is let go may then weave.",
+            ),
             setting.choice("Updates", "force.rate_hz", {rate: f"{rate} a second" for rate in (60, 120, 240)}),
             setting.toggle("Soft lock", "force.soft_lock", "Pushes back where the car's own steering ends."),
             setting.slider("Pad rumble", "force.rumble", SHARE, PERCENT),
