@@ -148,6 +148,12 @@ class Stage:
     def destroy(self) -> None:
         self._release(*Pass)
         self._window.win.set_clear_color_active(True)
+        self._roots.clear()
+        # Panda3D's caches would keep the textures and meshes alive.
+        p3d.GeomCacheManager.get_global_ptr().flush()
+        p3d.RenderState.clear_munger_cache()
+        p3d.RenderState.clear_cache()
+        p3d.RenderState.garbage_collect()
 
     def _prelude(self, flags: list[str]) -> str:
         lines = [f"QUALITY {self.quality.level}", f"FRAME_ROWS {len(self.frame)}", *flags]
