@@ -147,8 +147,12 @@ vec3 reflection(vec3 point, vec3 normal, vec2 wobble, float roughness) {
 #if QUALITY > 1
     vec2 at = gl_FragCoord.xy * SCREEN.xy * vec2(-1.0, 1.0) + vec2(1.0, 0.0) + wobble * vec2(0.1, 0.3);
     vec3 mirrored = vec3(0.0);
-    for (int tap = -2; tap <= 2; tap++)  // rough ground smears it upright
-        mirrored += textureLod(mirror, at + vec2(0.0, tap * 0.012 * roughness), 2.4 * roughness).rgb * 0.2;
+    // Rough ground smears it, mostly upright. Each pixel starts at its own place between the taps.
+    float jitter = fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.06711, 0.00584))));
+    for (int tap = 0; tap < 8; tap++) {
+        vec2 smear = vec2(sin(tap * 2.4) * 0.003, (tap + jitter - 4.0) * 0.008);
+        mirrored += textureLod(mirror, at + smear * roughness, 0.0).rgb / 8.0;
+    }
     mirrored *= mirrored;
     mirrored *= inversesqrt(1.0 - 0.7 * mirrored * mirrored);
     seen = mix(mirrored, seen, smoothstep(0.8, 4.0, abs(dot(FLOOR, vec4(point, 1.0)))));

@@ -65,7 +65,7 @@ class Shape:
 
     def set_triangles(self, triangles: Array) -> None:
         primitive = self._node.modify_geom(0).modify_primitive(0)
-        _copy(primitive.modify_vertices(), np.ascontiguousarray(triangles, np.uint32))
+        primitive.modify_vertices().modify_handle().copy_data_from(_bytes(triangles, np.uint32))
         if len(triangles):  # Panda3D's own search for the range is far slower
             primitive.set_minmax(int(triangles.min()), int(triangles.max()), _UNUSED, _UNUSED)
 
@@ -79,12 +79,17 @@ class Shape:
         (self.path.show if visible else self.path.hide)()
 
     def _fill(self, index: int, rows: Array) -> None:
-        array = self._node.modify_geom(0).modify_vertex_data().modify_array(index)
-        _copy(array, np.ascontiguousarray(rows, np.float32))
+        """An array that changes size only grows, and seldom, which spares the driver a new buffer."""
+        handle = self._node.modify_geom(0).modify_vertex_data().modify_array(index).modify_handle()
+        room = handle.get_num_rows()
+        if len(rows) > room:
+            handle.set_num_rows(max(len(rows), room * 3 // 2))
+        data = _bytes(rows, np.float32)
+        handle.copy_subdata_from(0, len(data), data)
 
 
-def _copy(array: Any, values: Array) -> None:
-    array.modify_handle().copy_data_from(values.reshape(-1).view(np.uint8))
+def _bytes(values: Array, kind: type) -> Array:
+    return np.ascontiguousarray(values, kind).reshape(-1).view(np.uint8)
 
 
 def texture(picture: Array, mipmaps: bool = True, anisotropy: int = 1) -> Any:

@@ -192,8 +192,6 @@ class Stage:
         self._buffer(which, size, wanted).add_render_texture(picture, p3d.GraphicsOutput.RTM_bind_or_copy)
         if samples:
             self._roots[which].set_antialias(p3d.AntialiasAttrib.M_multisample)
-        if which is Pass.MIRROR:  # rough ground reflects a blur
-            picture.minfilter = p3d.SamplerState.FT_linear_mipmap_linear
         return picture
 
     def _shadow_buffer(self, which: Pass, pixels: int) -> Any:

@@ -33,7 +33,7 @@ dpi-aware true
 
 
 def open_window(size: tuple[int, int], offscreen: bool = False, fullscreen: bool = False) -> Window:
-    """One at a time: `destroy` it before opening another. Its own 3D camera is left for a Scene."""
+    """One at a time: `destroy` it before opening another."""
     load_prc_file_data("", f"{_CONFIG}win-size {size[0]} {size[1]}\nfullscreen {fullscreen}")
     window = ShowBase(windowType="none")
     window.windowType = "offscreen" if offscreen else "onscreen"
@@ -43,6 +43,7 @@ def open_window(size: tuple[int, int], offscreen: bool = False, fullscreen: bool
         window.destroy()
         raise StartError(_no_picture(offscreen))
     window.disable_mouse()
+    window.camNode.active = False
     return window
 
 
