@@ -28,6 +28,7 @@ class Map:
         self._canvas, self._places = canvas, world.track.places
         self._side = max(east - west, north - south)
         self._west, self._north = (west + east - self._side) / 2, (south + north + self._side) / 2
+        self._filled = (east - west) / self._side, (north - south) / self._side  # of the square texture
         image = self._paint_land(world, surfaces)
         self._paint_roads(image, world, surfaces)
         self._texture = Texture("map")
@@ -54,7 +55,14 @@ class Map:
 
     def draw_whole(self, rect: Rect, sample: np.void, chosen: Place | None) -> None:
         canvas, square = self._canvas, _square(rect)
-        canvas.picture(self._texture, square, (0.5, 0.5, 0.5, 0.5), 12)
+        across, down = self._filled
+        land = Rect(
+            square.x + square.width * (1 - across) / 2,
+            square.y + square.height * (1 - down) / 2,
+            square.width * across,
+            square.height * down,
+        )
+        canvas.picture(self._texture, land, (0.5, 0.5, across / 2, down / 2), 12)
         for place in self._places:
             x, y = self._on(square, place.x, place.y)
             canvas.disc(x, y, 7, NIGHT)

@@ -26,7 +26,7 @@ def car_page(drive: Drive) -> Page:
             Button(
                 name, partial(drive.change_car, source), _summary(source), chosen=source == now, about=about
             )
-            for source, name in choices_of("car", now).items()
+            for source, name in choices_of("car", now, drive.garage.given_car).items()
         ]
 
     def aside(canvas: Canvas, rect: Rect, _: Row | None) -> None:

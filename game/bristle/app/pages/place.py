@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bristle.app.drive import Drive
-from bristle.app.garage import choices_of
+from bristle.app.garage import choices_of, lasting
 from bristle.app.stage import Stage
 from bristle.definitions import folders
 from bristle.definitions.track import Place
@@ -26,13 +26,15 @@ def place_page(stage: Stage, drive: Drive, resume: Callable[[], None]) -> Page:
         length = f"{course.length / 1000:.1f} km {kind}"
         return Button(place.name, partial(go, place), length, about=f"Timed from the line just ahead.{suits}")
 
+    given = stage.launch.track and lasting("track", stage.launch.track)
+
     def tracks() -> list[Row]:
         about = f"Tracks of your own appear here when you put them in {folders.home() / 'tracks'}"
         return [
             Button(
                 name, partial(drive.change_track, source), chosen=source == drive.track_source, about=about
             )
-            for source, name in choices_of("track", drive.track_source).items()
+            for source, name in choices_of("track", drive.track_source, given).items()
         ]
 
     def rows() -> list[Row]:
