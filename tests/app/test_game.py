@@ -10,6 +10,7 @@ from PIL import Image
 import bristle
 from bristle.controls.actions import ACTIONS
 from bristle.definitions.driver_input import DriverInput
+from bristle.formats.cars import load_car
 from bristle.scene.window import pixels
 from desktop import wait_for
 from support import ROOT
@@ -133,6 +134,20 @@ def test_a_rewind_past_a_change_of_tyres_keeps_the_new_ones(start):
     game.hold("backspace", 0.8)
     game.run(0.1)
     assert game.sim.sample["t"] < 1 and game.sim.setup.tyres[2] == bristle.load_tyre("slick")
+
+
+def test_the_garage_tunes_a_car_taken_over_from_a_replay_and_remembers_only_its_own(start):
+    game = start()
+    game.drive.take_over(theirs := bristle.Simulation("truck", tyres="commuter"))
+    assert game.drive.garage.fitted.car == theirs.setup.car
+    game.drive.garage.tune_axle("front", camber_deg=-4)
+    game.drive.refit()
+    game.run(0.1)
+    assert (theirs.setup.car.name, theirs.setup.car.front.camber_deg) == ("Truck", -4)
+    assert theirs.setup.tyres[0] == bristle.load_tyre("commuter")
+    assert game.stage.settings.value.garage == {}
+    game.press("escape s enter s enter")
+    assert theirs.setup.car == load_car("coupe")[0]
 
 
 def test_a_misspelt_key_in_a_saved_file_is_pointed_out(start, tmp_path):

@@ -63,7 +63,7 @@ def test_a_file_name_cannot_drive_the_terminal(capsys, home):
 @pytest.mark.parametrize(
     ("arguments", "environment"),
     [
-        ([], {"DISPLAY": ""}),
+        ([], {}),
         (QUICK, {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}),
     ],
     ids=["no display", "old OpenGL"],
@@ -71,7 +71,8 @@ def test_a_file_name_cannot_drive_the_terminal(capsys, home):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a test take these away")
 def test_no_way_to_draw_is_one_message_that_names_the_log(home, arguments, environment):
     command = [*BRISTLE, "--frames", "1", *(arguments or ["--track", "pad"])]
-    ended = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=60)
+    environment = os.environ | environment | {"DISPLAY": "none"}  # an empty one would mean :0 to Panda3D
+    ended = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
     assert ended.returncode == 2 and ended.stderr.count("\n") == 1
     assert "OpenGL 3.3" in ended.stderr and str(home / "failure.log") in ended.stderr
     assert "Traceback" in (home / "failure.log").read_text()

@@ -26,7 +26,6 @@ class Drive:
         self.garage, self.track_source = start.garage, start.track_source
         self.physics: Physics
         self.session: Session
-        self._refit: events.Refit | None  # the latest
         self._outgauge: settings.OutGauge  # as the session has it
         self._stage, self._place = stage, start.place
         self._suited: tuple[float, float] | None = None
@@ -50,7 +49,7 @@ class Drive:
         rewinding = not paused and stage.inputs.held("rewind")
         if physics.rewinding and not rewinding:
             stage.inputs.restart()
-            physics.submit(self._fit_again)
+            self._fit_garage_car()  # whoever edits a tyre and rewinds to try again means the new one
         physics.rewinding = rewinding
         self._follow_session()
         physics.keep_up(stage.now, elapsed, threaded=not stage.launch.frames)
@@ -70,6 +69,8 @@ class Drive:
 
     def resume(self) -> None:
         """After `physics.stop`, from wherever the simulation now is."""
+        self.garage.borrow(self.session.sim.setup)
+        self._watch()
         self._run(self.physics.seconds_left)
 
     def take_over(self, sim: Simulation) -> None:
@@ -77,6 +78,7 @@ class Drive:
         start = taken_over(sim, self.garage, self.track_source, [])
         self.close()
         self.track_source, self._place = start.track_source, start.place
+        self._watch()
         self._begin(sim, self.physics.seconds_left)
 
     def reset(self) -> None:
@@ -108,9 +110,7 @@ class Drive:
         self._report(problems)
 
     def refit(self) -> None:
-        fitted = self.garage.fitted
-        self._refit = events.Refit(fitted.car, fitted.tyres, fitted.assists)
-        self._apply(self._refit)
+        self._fit_garage_car()
         self._watch()
 
     def set_rain(self, mm_h: float) -> None:
@@ -135,7 +135,6 @@ class Drive:
         self.session = Session(sim, self._record)
         named = self._stage.launch.record
         self._record = named and library.free_path(named)  # for the next track
-        self._refit = None
         self._outgauge = settings.OutGauge()
         self._run(seconds)
 
@@ -166,10 +165,14 @@ class Drive:
         self._apply(event)
         self._stage.inputs.restart()
 
-    def _fit_again(self, sim: Simulation) -> None:
-        """Whoever edits a tyre and rewinds to try the corner again means the new tyre."""
-        if self._refit and self._refit != events.Refit(sim.setup.car, sim.setup.tyres, sim.setup.assists):
-            sim.apply(self._refit)
+    def _fit_garage_car(self) -> None:
+        fitted = self.garage.fitted
+
+        def refit(sim: Simulation) -> None:
+            if not fitted.matches(sim.setup):
+                sim.apply(events.Refit(fitted.car, fitted.tyres, fitted.assists))
+
+        self.physics.submit(refit)
 
     def _watch(self) -> None:
         fitted, messages = self.garage.fitted, self._stage.messages

@@ -12,8 +12,10 @@ from bristle.definitions import folders
 from bristle.definitions.base import Definition, InputError
 from bristle.definitions.car import Assist, Axle, Car
 from bristle.definitions.settings import AxleTuning, Drive, Tuning
+from bristle.definitions.setup import Setup
 from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats.cars import read_car
+from bristle.formats.report import Report
 from bristle.formats.settings import SettingsFile
 from bristle.formats.source import find, named_files
 from bristle.formats.tyres import read_tyres
@@ -32,6 +34,9 @@ class Fitted(NamedTuple):
     files: set[Path]  # that it was read from
     compounds: dict[End, list[str]]  # that there are to choose from
     typos: list[str]
+
+    def matches(self, setup: Setup) -> bool:
+        return (self.car, self.tyres, set(self.assists)) == (setup.car, setup.tyres, set(setup.assists))
 
     def cold_kpa(self, end: End) -> float:
         wheel = 2 * ENDS.index(end)
@@ -55,15 +60,20 @@ def choices_of(kind: str, *also: str | None) -> dict[str, str]:
     }
 
 
-def fit(source: str, tuning: Tuning) -> Fitted:
-    car, own, report = read_car(source)
+def fit(source: str | Setup, tuning: Tuning) -> Fitted:
+    def read(compound: int | str) -> tuple[Car, TyreSet, Report]:
+        if isinstance(source, Setup):
+            return replace(source.car, assists=source.assists), source.tyres, Report()
+        return read_car(source, compound)
+
+    car, own, report = read(0)
     tyres, files, compounds = list[Tyre](), list(report.files), dict[End, list[str]]()
     typos = report.typos()
     for end, first, axle in zip(ENDS, (0, 2), (tuning.front, tuning.rear), strict=True):
         if axle.tyres:
             chosen, of_tyres = read_tyres(axle.tyres, axle.compound)
         else:
-            chosen, of_tyres = read_car(source, axle.compound)[1:] if axle.compound else (own, report)
+            chosen, of_tyres = read(axle.compound)[1:] if axle.compound else (own, report)
         tyres += (at_pressure(tyre, axle.pressure_kpa) for tyre in (chosen[first], chosen[first + 1]))
         files += of_tyres.files
         typos += of_tyres.typos()
@@ -101,7 +111,9 @@ class Garage:
     """What is chosen here is remembered; what the command line gave is not. Bad input changes nothing."""
 
     def __init__(self, settings: SettingsFile, launch: Launch, problems: list[str]) -> None:
-        self.car_source: str
+        self.car_source: str  # empty while the car is borrowed
+        self._borrowed: Setup | None = None
+        self._borrowed_tuning = Tuning()
         self.fitted: Fitted
         self._settings = settings
         given: dict[str, Any] = {"tyres": launch.tyres and lasting("tyre", launch.tyres)}
@@ -121,7 +133,13 @@ class Garage:
 
     @property
     def tuning(self) -> Tuning:
-        return self._tuning_of(self.car_source, self._for_now)
+        return self._borrowed_tuning if self._borrowed else self._tuning_of(self.car_source, self._for_now)
+
+    def borrow(self, setup: Setup) -> None:
+        """Takes in a replay's car, which may be tuned but has no file to be remembered by."""
+        if not self.fitted.matches(setup):
+            self._borrowed, self.car_source = setup, ""
+            self._fit(Tuning())
 
     def change_car(self, source: str, problems: list[str]) -> None:
         before = self._for_now
@@ -134,24 +152,29 @@ class Garage:
         self._settings.set("drive.car", source)
 
     def reload(self) -> None:
-        self.fitted = fit(self.car_source, self.tuning)
+        self._fit(self.tuning)
 
     def tune(self, **changes: Any) -> None:
-        self.fitted = fit(self.car_source, replace(self.tuning, **changes))
+        self._fit(replace(self.tuning, **changes))
         self._remember((), changes)
 
     def tune_axle(self, end: End, **changes: Any) -> None:
         axle = replace(getattr(self.tuning, end), **(_OWN_TYRES if "tyres" in changes else {}) | changes)
-        self.fitted = fit(self.car_source, replace(self.tuning, **{end: axle}))
+        self._fit(replace(self.tuning, **{end: axle}))
         if changes.keys() & _OWN_TYRES:  # a compound or a pressure means nothing without its tyre
             changes |= {name: getattr(axle, name) for name in _OWN_TYRES}
             self._for_now = self._for_now | {end: {}}
         self._remember((end,), changes)
 
     def restore(self) -> None:
-        self.fitted = fit(self.car_source, Tuning())
+        self._fit(Tuning())
         self._for_now = {end: {} for end in ENDS}
-        self._settings.set(("garage", self.car_source), None)
+        if not self._borrowed:
+            self._settings.set(("garage", self.car_source), None)
+
+    def _fit(self, tuning: Tuning) -> None:
+        self.fitted = fit(self._borrowed or self.car_source, tuning)
+        self._borrowed_tuning = tuning
 
     def _take_out(self, source: str, problems: list[str]) -> None:
         try:
@@ -161,12 +184,12 @@ class Garage:
             self.fitted = fit(source, self._tuning_of(source, for_now))
             self._for_now = for_now
             problems.append(f"{error}\nThe car is on its own tyres instead.")
-        self.car_source = source
+        self.car_source, self._borrowed = source, None
 
     def _tuning_of(self, source: str, for_now: dict[End, dict[str, Any]]) -> Tuning:
         tuning = self._settings.value.garage.get(source, Tuning())
         return replace(tuning, **{end: replace(getattr(tuning, end), **for_now[end]) for end in ENDS})
 
     def _remember(self, path: tuple[str, ...], changes: dict[str, Any]) -> None:
-        for name, value in changes.items():
+        for name, value in () if self._borrowed else changes.items():
             self._settings.set(("garage", self.car_source, *path, name), value)

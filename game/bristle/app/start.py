@@ -48,7 +48,8 @@ def prepare(launch: Launch, settings_file: SettingsFile) -> Start:
 
 
 def taken_over(sim: Simulation, garage: Garage, last_source: str, problems: list[str]) -> Start:
-    """A replay's car and track are its own. The garage has its say again when something in it is changed."""
+    """A replay brings its own car and track."""
+    garage.borrow(sim.setup)
     track = sim.setup.track
     alike = (
         s for s, name in choices_of("track", last_source).items() if name.casefold() == track.name.casefold()
