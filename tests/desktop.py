@@ -21,7 +21,7 @@ def wait_for(condition, what, seconds=90):
 
 
 @contextmanager
-def display():
+def display(size="960x540"):
     """Gives its name."""
     program("xdotool")
     command = [
@@ -30,7 +30,7 @@ def display():
         "1",
         "-screen",
         "0",
-        "960x540x24",
+        f"{size}x24",
         "-nolisten",
         "tcp",
         "-noreset",
