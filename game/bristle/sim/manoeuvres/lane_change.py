@@ -16,7 +16,8 @@ RELEASE = 2.0  # m into the course, where the entry speed is read
 PATH = np.arange(-8, 72.25, 0.5)  # m along the course
 SPARE = 0.12  # m that the planned path keeps from the cones
 LOOK_TIME, LEAST_LOOK = 0.45, 4.0  # s and m over which the driver makes up an error
-TURN_INS = (0.2, 0.3, 0.12, 0.05)  # s by which the driver anticipates, tried in turn
+TURN_IN = 0.08  # s by which the driver anticipates
+TRIES, LEARNING = 5, 0.8  # at each speed; and the share of a try's error that the next one allows for
 SLOWEST, FASTEST, PRECISION = 8 / KMH, 170 / KMH, 1 / KMH
 
 
@@ -43,8 +44,7 @@ def lane_change(bench: Bench) -> Result:
     low, high, best = SLOWEST, FASTEST, None
     while high - low > PRECISION:
         speed = (low + high) / 2
-        attempts = (_attempt(bench, path, speed, turn_in) for turn_in in TURN_INS)
-        clean = next((log for log in attempts if _is_clean(bench, lanes, log)), None)
+        clean = _practise(bench, lanes, path, speed)
         low, high, best = (low, speed, best) if clean is None else (speed, high, clean)
     entry = None if best is None else KMH * float(best["speed"][best["x"] >= RELEASE][0])
     x, y = (np.empty(0), np.empty(0)) if best is None else (best["x"], best["y"])
@@ -67,7 +67,19 @@ def _path(bench: Bench, lanes: list[Lane]) -> Floats:
     return straightest(np.zeros(len(PATH)), middle, room, PATH[1] - PATH[0], closed=False)
 
 
-def _attempt(bench: Bench, path: Floats, speed: float, turn_in: float) -> Log:
+def _practise(bench: Bench, lanes: list[Lane], path: Floats, speed: float) -> Log | None:
+    """The first clean try. After one that is not, the driver aims off by what it missed."""
+    aim = path
+    for _ in range(TRIES):
+        log = _attempt(bench, path, aim, speed)
+        if _is_clean(bench, lanes, log):
+            return log
+        missed = np.interp(PATH, np.maximum.accumulate(log["x"]), log["y"]) - path
+        aim = aim - LEARNING * np.interp(PATH + max(speed * LOOK_TIME, LEAST_LOOK), PATH, missed)
+    return None
+
+
+def _attempt(bench: Bench, path: Floats, aim: Floats, speed: float) -> Log:
     slope = np.gradient(path, PATH)
     bend, grip = np.gradient(slope, PATH), GRAVITY * bench.friction(speed)
     by_lock = math.tan(bench.lock) / bench.setup.car.body.wheelbase
@@ -79,9 +91,9 @@ def _attempt(bench: Bench, path: Floats, speed: float, turn_in: float) -> Log:
         if x > PATH[-1] or pace < 1 or abs(slip) > 1:
             return None
         look = max(pace * LOOK_TIME, LEAST_LOOK)
-        wide = now["y"] - np.interp(x, PATH, path)
+        wide = now["y"] - np.interp(x, PATH, aim)
         askew = now["yaw"] + slip - np.interp(x, PATH, slope)
-        curvature = np.interp(x + pace * turn_in, PATH, bend) - (wide / look + 2 * askew) / look
+        curvature = np.interp(x + pace * TURN_IN, PATH, bend) - (wide / look + 2 * askew) / look
         # Through the steering aid, whose full input is the tightest turn that the tyres can make.
         return DriverInput("pad", curvature / min(grip / pace**2, by_lock), gear=top_gear)
 
