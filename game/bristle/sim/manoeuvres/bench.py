@@ -77,7 +77,7 @@ class Bench:
 
     def friction(self, speed: float) -> float:
         """The tyres' peak force over the car's weight, running straight."""
-        grip = self.start(speed).run(0.1)["grip"].sum(axis=1).mean()
+        grip = self.start(speed).run(0.4)["grip"][-STEP_RATE // 5 :].sum(axis=1).mean()
         return max(float(grip) / (self.setup.car.body.mass * GRAVITY), LEAST_FRICTION)
 
 
