@@ -109,5 +109,7 @@ def test_a_long_drive_keeps_its_latest_ruts():
 @pytest.mark.parametrize("surface", ["bog-mud", "wet-clay", "dry-sand"])
 def test_a_parked_car_settles_and_then_stays_put(surface):
     sim = bristle.Simulation(track=bristle.plane(grade=0.05, surface=surface))
-    assert drift(sim, 120, brake=1) > 0.01
+    at_once = sim.sample["sinkage"]
+    sim.run(120, brake=1, log=False)
+    assert (sim.sample["sinkage"] > at_once + 0.01).all()
     assert drift(sim, 600, brake=1) < 1e-4

@@ -42,6 +42,7 @@ def test_it_finishes_every_route_in_a_fitting_car(track, route, rain_mm_h):
     if route.name == "Stunt park":
         overhead = uprightness(log) < -0.9
         assert overhead.any() and log["fz"][overhead].min() > 0
+        assert not log["impact"][uprightness(log) < 0.7].any()
 
 
 @pytest.mark.parametrize("car", CARS)
