@@ -79,6 +79,7 @@ def steering_ramp(sim, speed):
         sim.run(0.1, steer=min(steer, 1), throttle=np.clip((speed - sim.sample["speed"]) / 3 + 0.1, 0, 0.6))
         for steer in np.linspace(0, last, 100)
     ]
+    logs = [log for log in logs if log["speed"][-1] > 0.9 * speed]  # a car that has slowed grips anew
     used = np.array([log["fy"][:, :2].sum() / log["fz"][:, :2].sum() for log in logs])
     return -np.array([log["steering_torque"].mean() for log in logs])[
         : (used >= 0.995 * used.max()).argmax() + 1
@@ -93,10 +94,21 @@ def test_a_files_car_goes_light_by_a_fifth(car, kmh):
     assert 0 < torque[-1] < 0.8 * torque.max()
 
 
-@pytest.mark.parametrize("path", ["formula", CLASSIC_INI, SAMPLE_TIR, *FIRST_TWO, *real("tbc/200*.tyr")])
+@pytest.mark.parametrize(
+    "path", ["formula", CLASSIC_INI, SAMPLE_TBC, SAMPLE_TIR, *real("racer/*/car.ini"), *real("tbc/[!A]*")]
+)
 def test_the_coupe_goes_light_by_a_fifth_on_a_files_tyres(path):
     torque = steering_ramp(bristle.Simulation("coupe", tyres=path), 70 / 3.6)
     assert 0 < torque[-1] < 0.8 * torque.max()
+
+
+@pytest.mark.parametrize("path", [SAMPLE_TBC, *real("tbc/A*")])
+def test_a_files_own_trail_goes_light_as_the_front_is_turned_past_its_peak(path):
+    """A steady turn cannot saturate a tyre that peaks at 30°; a quick one to full lock can."""
+    sim = bristle.Simulation("coupe", tyres=path, assists=())
+    sim.place(speed=40)
+    torque = -sim.run(0.5, steer=np.linspace(0, 1, RATE // 2))["steering_torque"]
+    assert torque[-1] < 0.8 * torque.max()
 
 
 def test_camber_terms_that_would_pull_into_the_turn_stay_out_of_the_steering(tmp_path):

@@ -45,6 +45,8 @@ def with_safe_torque(tyres: TyreSet) -> TyreSet:
     def safe(tyre: Tyre) -> Tyre:
         if isinstance(tyre.law, Pacejka) and tyre.law.camber_upsets_torque(tyre.rated_load):
             return structs.replace(tyre, law=structs.replace(tyre.law, c6=0, c10=0, c11=0, c14=0, c15=0))
+        if isinstance(tyre.law, SlipCurves) and tyre.law.trail == "file":  # it would not go light
+            return structs.replace(tyre, law=structs.replace(tyre.law, trail="fading"))
         return tyre
 
     fl, fr, rl, rr = map(safe, tyres)
@@ -70,7 +72,7 @@ def _has_brush_trail(law: Law) -> bool:
         return bool(law.c0 == 0)
     if isinstance(law, MagicFormula):
         return bool(law.qdz1 == 0)
-    return isinstance(law, Brush) or law.trail == "brush"
+    return isinstance(law, Brush) or law.trail != "file"
 
 
 def _curves(law: SlipCurves) -> Fields:
@@ -88,6 +90,7 @@ def _curves(law: SlipCurves) -> Fields:
         "camber_gain": law.camber_gain * has_best_camber,
         "camber_loss": law.camber_loss,
         "trail_slip": law.trail_per_newton / max(cornering["pieces"][0][1], 1),
+        "patch_per_load": 3 * law.trail_per_newton * (law.trail == "fading"),
     }
 
 

@@ -4,6 +4,7 @@ import math
 
 from bristle.assemble.drivetrain import engine_fields, gearbox_fields, wheel_fields
 from bristle.assemble.lanes import SIDES, in_lanes
+from bristle.assemble.laws import with_safe_torque
 from bristle.assemble.surface import surface_fields
 from bristle.assemble.survey import survey
 from bristle.assemble.tyre import spring_rate
@@ -21,7 +22,7 @@ ASSISTS = {"abs": lib.BR_ABS, "tc": lib.BR_TC, "esc": lib.BR_ESC}
 
 
 def assemble_model(setup: Setup) -> Fields:
-    car, tyres = setup.car, setup.tyres
+    car, tyres = setup.car, with_safe_torque(setup.tyres)
     body, axles, loads = car.body, (car.front, car.front, car.rear, car.rear), static_loads(car)
     masses = [axle.unsprung_mass for axle in axles]
     ahead = (1 - body.front_weight) * body.wheelbase

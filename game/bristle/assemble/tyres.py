@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bristle.assemble.lanes import SIDES, in_lanes
-from bristle.assemble.laws import file_laws, with_safe_torque
+from bristle.assemble.laws import file_laws
 from bristle.assemble.survey import RIG_WHEEL_MASS, rig_fields, survey, survey_fields
 from bristle.assemble.tyre import half_patch, tyre_fields
 from bristle.core.library import Fields
@@ -27,7 +27,7 @@ def assemble_tyres(
         min(stiffness, STIFFEST_ON_CAR * load)
         for stiffness, load in zip(lanes["carcass"]["stiffness_x"], static_loads, strict=True)
     ]
-    return dict(lanes, laws=file_laws(with_safe_torque(tyres)))
+    return dict(lanes, laws=file_laws(tyres))
 
 
 def assemble_rig(

@@ -71,7 +71,8 @@ class SlipCurves(Definition, frozen=True, tag="curves"):
     camber_gain: Annotated[float, Meta(ge=-1, le=1)] = 0.0  # of lateral grip, at the best camber
     camber_loss: Annotated[float, Meta(ge=-1, le=10)] = 0.0  # of longitudinal grip, at 90°
     trail_per_newton: Annotated[float, Meta(ge=0, le=1e-3)] = 0.0  # m
-    trail: Literal["brush", "file"] = "brush"
+    # "fading" starts at the file's length and falls as the brush's does. On a car, "file" is read as that.
+    trail: Literal["brush", "file", "fading"] = "brush"
 
 
 class Combining(Definition, frozen=True):

@@ -28,7 +28,8 @@ typedef struct {
     BrLanes load_per_speed;      // N s/m
     BrLanes best_camber;         // rad
     BrLanes camber_gain, camber_loss;
-    BrLanes trail_slip; // m/N: the file's trail over the cornering curve's first slope
+    BrLanes trail_slip;     // m/N: the file's trail over the cornering curve's first slope
+    BrLanes patch_per_load; // m/N: half the patch of a brush that has the file's trail; 0: the real patch
     BrSlipCurve cornering, braking, traction;
 } BrCurvesLaw;
 

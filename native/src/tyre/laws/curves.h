@@ -60,8 +60,8 @@ INLINE Force curves_law(const BrFileLaws *laws, const Slip *slip) {
     Lanes fy =
         -v * across * scale * friction_at_load(&law->lateral, slip->load) * camber_gain(law, slip, lean);
 
-    Lanes file_trail = lesser(law->trail_slip * slip->load * across * per_reach, 0.5f);
-    return (Force){
-        fx, fy,
-        -fy * choose(laws->brush_trail != 0, trail_of_brush(slip, SLIDING_AT_PEAK * reach), file_trail)};
+    Lanes patch = choose(law->patch_per_load > 0, lesser(law->patch_per_load * slip->load, 1), slip->patch);
+    Lanes trail = choose(laws->brush_trail != 0, trail_of_brush(patch, SLIDING_AT_PEAK * reach),
+                         lesser(law->trail_slip * slip->load * across * per_reach, 0.5f));
+    return (Force){fx, fy, -fy * trail};
 }

@@ -52,7 +52,7 @@ INLINE Force with_brush_trail(const BrFileLaws *laws, const Slip *slip, const Ma
     if (any(laws->brush_trail != 0)) {
         Lanes sliding =
             hypotenuse(slip->ratio * sliding_per_slip(along), slip->tangent * sliding_per_slip(across));
-        force.mz = choose(laws->brush_trail != 0, -force.fy * trail_of_brush(slip, sliding), force.mz);
+        force.mz = choose(laws->brush_trail != 0, -force.fy * trail_of_brush(slip->patch, sliding), force.mz);
     }
     return force;
 }

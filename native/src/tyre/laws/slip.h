@@ -28,8 +28,8 @@ INLINE Force choose_force(Mask mask, Force yes, Force no) {
 
 // The pneumatic trail of a street tyre's brush of which `sliding` of the patch's length slides. It reaches
 // zero at about two thirds.
-INLINE Lanes trail_of_brush(const Slip *slip, Lanes sliding) {
+INLINE Lanes trail_of_brush(Lanes half_patch, Lanes sliding) {
     Lanes slides = lesser(sliding, 1), grips = 1 - slides;
     Lanes force = 3 * square(grips) + SLIDING_OVER_STATIC * slides * (3 - 2 * slides);
-    return slip->patch * square(grips) * (1 - (4 - 3 * SLIDING_OVER_STATIC) * slides) / force;
+    return half_patch * square(grips) * (1 - (4 - 3 * SLIDING_OVER_STATIC) * slides) / force;
 }
