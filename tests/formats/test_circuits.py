@@ -45,6 +45,9 @@ FORMS = {
     "crlf": (HEADER + table(OVAL)).replace("\n", "\r\n"),
     "title and blank rows": "My ring,,,\n,,,\n" + HEADER.upper() + "\n" + table(OVAL) + ",,,\n",
     "semicolons and decimal commas": "sep=;\nx;y;right;left\n" + table(OVAL, ";").replace(".", ","),
+    "a title like a key": "Length = 969 m\n" + HEADER + table(OVAL),
+    "a title with numbers": "My ring,2024,969\n" + HEADER + table(OVAL),
+    "a row of units": "x,y,w_r,w_l\n[m],[m],[m],[m]\n" + table(OVAL),
     "tabs": HEADER.replace(",", "\t") + table(OVAL, "\t"),
     "spaces": table(OVAL, "   "),
     "quoted": HEADER + table([[f'"{cell}"' for cell in row] for row in OVAL]),
@@ -70,6 +73,11 @@ def test_x_and_y_alone_make_a_road_12_m_wide(load):
     assert {(point.left, point.right) for point in load(table(OVAL[:, :2])).roads[0].points} == {(6, 6)}
 
 
+def test_a_long_and_finely_sampled_line_is_thinned(load):
+    angles = np.linspace(0, 2 * np.pi, 51_000, endpoint=False)
+    assert load(table(np.round(20_000 * np.c_[np.cos(angles), np.sin(angles)], 2))).roads[0].closed
+
+
 def test_a_line_that_does_not_come_back_is_a_stage(load):
     track = load(table(OVAL[:120]))
     assert not track.roads[0].closed
@@ -91,6 +99,8 @@ MISTAKES = {
     "line 2: .*decimal commas": HEADER + table(OVAL).replace(".", ","),
     "line 1: has 3 columns and no headings": table(OVAL[:, :3]),
     "line 1: .*no columns called x and y": "lat,lon\n" + table(OVAL[:, :2]),
+    "line 1: call the widths right and left": "x,y,rechts,links\n" + table(OVAL),
+    "line 51: lies 1000 m from": table(np.vstack([OVAL[:50], np.add(OVAL[50], (0, 1000, 0, 0)), OVAL[51:]])),
     "line 2: the width": HEADER + table(OVAL * (1, 1, -1, 1)),
     "line 1: .*from the origin": table(OVAL[:, :2] + 5e6),
     "in metres": table(OVAL[:, :2] / 1e5),

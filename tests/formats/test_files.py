@@ -8,6 +8,7 @@ import pytest
 import bristle
 from bristle.formats.cars import load_car, load_warning, read_car
 from bristle.formats.source import named_files
+from bristle.formats.tracks import load_track
 from bristle.formats.tyres import compounds, load_tyres, read_tyres
 from formats.samples import SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, line_of, refusal, stunts_car
 from support import ROOT, real_file
@@ -72,19 +73,23 @@ def test_assetto_corsas_real_files_are_named():
         assert "Assetto Corsa" in refusal(load_car, real_file(f"assetto-corsa/{name}"))
 
 
-def test_a_tyre_and_a_car_are_not_taken_for_each_other(tmp_path):
+def test_a_tyre_a_car_and_a_track_are_not_taken_for_each_other(tmp_path):
     (tmp_path / "CARTEST.RES").write_bytes(stunts_car())
     for car in tmp_path / "CARTEST.RES", ROOT / "assets/cars/coupe.toml":
         assert "Use it with --car" in refusal(load_tyres, car)
+        assert "Use it with --car" in refusal(load_track, car)
     for tyre in SAMPLE_TBC, SAMPLE_TIR, STREET:
         assert "Use it with --tyres" in refusal(load_car, tyre)
+        assert "Use it with --tyres" in refusal(load_track, tyre)
+    for load in load_tyres, load_car:
+        assert "Use it with --track" in refusal(load, ROOT / "tracks/valley.toml")
 
 
 def test_what_is_not_a_file_is_refused_at_once(tmp_path):
     assert "No such file" in refusal(load_tyres, tmp_path / "none.tbc")
     assert "a folder" in refusal(load_tyres, tmp_path)
     assert "Did you mean slick?" in refusal(load_tyres, "slik")
-    for name in "", "x" * 5000, "a\0b.tbc":
+    for name in "", "x" * 5000, "a\0b.tbc", None, b"slick":
         refusal(load_tyres, name)
     if hasattr(os, "mkfifo"):
         os.mkfifo(tmp_path / "pipe.tbc")
@@ -100,6 +105,11 @@ def test_the_users_files_are_listed_and_load_by_name(home, tmp_path, monkeypatch
     assert "curves" not in named_files("tyre") and ".DS_Store" not in named_files("car")
     assert load_tyres("sample.tbc") == load_tyres(SAMPLE_TBC)
     assert load_car("Essai") == load_car(SAMPLE_INI) == load_car(home / "cars/Essai")
+    assert load_tyres("SAMPLE.TBC") == load_tyres(SAMPLE_TBC)
+    assert load_tyres("essai") == load_tyres(SAMPLE_INI)
+    assert "Choose from" in refusal(load_tyres, "sample")  # three files are called that
+    monkeypatch.chdir(home / "cars/Essai")
+    assert load_car(".") == load_car(SAMPLE_INI)
 
     monkeypatch.chdir(edited(SAMPLE_TBC, tmp_path / "here", '"Soft"', '"Nearer"').parent)
     assert load_tyres("sample.tbc")[0].name == "Nearer"

@@ -194,3 +194,25 @@ def test_the_lancers_first_wheels_are_its_rear():
     car, _ = load_car(real_file("racer/Mitsubishi_Lancer_EVO_IX/car.ini"))
     assert (car.front.brake_torque, car.rear.brake_torque) == pytest.approx((4000 * 0.56, 950 * 0.56))
     assert max(torque for _, torque in car.engine.torque) == pytest.approx(230 * 0.94)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("a1=-40", "a1 -40", "pacejka.a1 needs an ="),
+        ("mass=1100", "mass: 1100", "body.mass needs an ="),
+        ("pacejka~pacejka", "pacejka\n{\na2=1300\n}", "wheel.pacejka has no a0; .* pacejka~pacejka"),
+    ],
+)
+def test_a_slip_that_would_leave_a_default_gets_its_line(tmp_path, old, new, cause):
+    with pytest.raises(bristle.InputError, match=f"line {line_of(SAMPLE_INI, old)}: {cause}"):
+        load_car(edited(SAMPLE_INI, tmp_path, old, new))
+
+
+def test_the_report_says_which_blocks_and_keys_were_missed(tmp_path):
+    report = read_car(SAMPLE_INI)[2]
+    assert report.estimated["susp<n>.bump_rate"] == "missing, so 2000" and not report.typos()
+    report = read_car(edited(SAMPLE_INI, tmp_path, "engine\n", "engin\n"))[2]
+    assert "did you mean engine?" in report.typos()[0]
+    report = read_car(edited(SAMPLE_INI, tmp_path, "engine\n", "engine\n; a twin cam\n"))[2]
+    assert any("turns off the block engine" in note for note in report.notes)

@@ -81,6 +81,12 @@ def test_a_worn_out_tyre_bursts_and_runs_on_its_rim(tmp_path):
     assert (log["deflection"][-1, 2:] > 0.08).all() and (log["deflection"][-1, :2] < 0.03).all()
 
 
+def test_a_wet_grip_of_zero_is_a_placeholder(tmp_path):
+    tyres, report = read_tyres(edited(SAMPLE_TBC, tmp_path, "(1.2, 1.19)", "(0, 0)"))
+    assert grip(tyres[0], wetness=1) / grip(tyres[0]) == pytest.approx(0.78, rel=0.002)
+    assert "zero" in report.estimated["WetLatLong"]
+
+
 def test_wet_grip_is_the_files_times_the_roads():
     tyre, _, rear, _ = load_tyres(SAMPLE_TBC)
     assert grip(tyre, wetness=1) / grip(tyre) == pytest.approx(0.78 * 1.2 / 1.6, rel=0.002)
@@ -96,6 +102,7 @@ def test_wet_grip_is_the_files_times_the_roads():
         ('"Soft"', '"Street radial"', 3),
         ('"Soft"', '"Interlagos grain"', 0),
         ('"Soft"', '"Road course slick"', 0),
+        ('"Soft"', '"Road Course"', 0),
         ('"Soft"', '"Soft"\nWetWeather=1', 6),
         ("(1.2, 1.19)", "(1.8, 1.8)", 6),
     ],
@@ -164,9 +171,17 @@ def test_heat_distrib_sets_how_far_camber_spreads_the_heat(tmp_path):
     ("old", "new"),
     [
         ("0.93,0.92)", "0.9 3,0.92)"),
+        ("0.842520 0.838431", "0.842520.838431"),
+        ("(1.6, 1.7)", "(1.6,1.7))// grip"),
         ("(1.6, 1.7)", "1.6 1.7"),
         ("(1.6, 1.7)", "( 1.6,1.7, )  ; grip"),
         ("Radius=0.31", "Radius = .31 metres"),
+        ("Radius=0.31", "\N{ZERO WIDTH SPACE}Radius=0.31"),
+        ("[COMPOUND]", "\N{BYTE ORDER MARK}[COMPOUND]"),
+        ("[COMPOUND]", "-----------\n[COMPOUND]"),
+        ("(-4.0e-6", "(\N{MINUS SIGN}4.0e\N{MINUS SIGN}6"),
+        ("Rear:", "Rear;"),
+        ("Data:\n0.0 31", "Data=0.0 31"),
         ('"Side"\nBraking', "“side”\nBraking"),
         ("0.612300 0.921400", "0.612300,\t0.921400,"),
         ("0.612300 0.921400", "0.612300\N{NO-BREAK SPACE}0.921400\n\n// half way\n"),
@@ -179,7 +194,7 @@ def test_harmless_mangling_changes_nothing(tmp_path, old, new):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("0.842520 0.838431", "0.8425200.838431", "run together"),
+        ("0.921400 1.000000", "0.9214001.000000", "run together"),
         ("0.838431", "0.8 38431", "split by a space"),
         ("0.838431", "0.83843 1", "split by a space"),
         ("0.830000", "0.83000 0", "split by a space"),
@@ -199,6 +214,11 @@ def test_harmless_mangling_changes_nothing(tmp_path, old, new):
         ("Radius=0.31", "Radius=0.31 Width=0.2", "line of its own"),
         ("Rear:", "Back:", "no scope called 'Back'"),
         ("Rear:", "Raer:", "Did you mean REAR?"),
+        ("Rear:", "Raer", "Did you mean REAR?"),
+        ("Rear:", "Rear, Left:", "no scope called"),
+        ("Rear:", "[REAR]", "without brackets"),
+        ("Rear:", "/*\nDamper=1\n*/\nRear:", "start each line with //"),
+        ("0.93\n0.98", "O.93\n0.98", "not a number"),
         ("[COMPOUND] Name", "[COMPUND] Name", "Did you mean [COMPOUND]?"),
         ("[COMPOUND] Name", "[COMPOUND\nName", "brackets"),
     ],

@@ -85,3 +85,11 @@ def test_a_real_later_version_is_refused():
 def test_a_mistake_gets_its_line_and_cause(tmp_path, old, new, cause):
     message = refusal(load_tyres, edited(SAMPLE_TIR, tmp_path, old, new))
     assert f"sample.tir, line {line_of(SAMPLE_TIR, old)}:" in message and cause in message
+
+
+@pytest.mark.parametrize(
+    ("new", "cause"), [("LMUX 0.97", "needs an ="), ("LMUX = 0.97 LEX = 2", "line of its own")]
+)
+def test_a_slip_that_would_leave_a_default_gets_its_line(tmp_path, new, cause):
+    message = refusal(load_tyres, edited(SAMPLE_TIR, tmp_path, "LMUX                 = 0.97", new))
+    assert f"line {line_of(SAMPLE_TIR, 'LMUX')}:" in message and cause in message

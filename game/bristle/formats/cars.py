@@ -1,6 +1,6 @@
 """Loads a car from a file of any format."""
 
-from bristle.definitions.base import GRAVITY, InputError
+from bristle.definitions.base import GRAVITY
 from bristle.definitions.car import Car
 from bristle.definitions.folders import ASSETS
 from bristle.definitions.tyre import TyreSet
@@ -26,10 +26,8 @@ def read_car(source: Source, compound: int | str = 0) -> tuple[Car, TyreSet, Rep
     path = find("car", source)
     kind, text = identify(path, "car")
     report = Report(kind.value, [path])
-    table = parse_toml(path, text) if kind is Kind.TOML else {}
-    if kind in (Kind.TBC, Kind.TIR) or "law" in table or "base" in table:
-        raise InputError(f"{path}: this is a tyre ({kind.value}), not a car. Use it with --tyres")
     if kind is Kind.TOML:
+        table = parse_toml(path, text)
         car = from_table(path, text, table, Car)
         tyres, of_tyres = read_tyres(named_by(path, car.tyres), compound)
         report.use(keys_of(table))

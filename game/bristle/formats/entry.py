@@ -45,7 +45,7 @@ class Entry:
         rest = self.text[match.end() :]
         if re.match(r",[0-9]", rest):
             raise self.error(DECIMAL_COMMA)
-        if re.match(r"[\s.,]*[0-9]|[eEdD]\s*[-+−]?\s*[0-9]|[A-Za-z][0-9]", rest):
+        if re.match(r"[\s.,]*[0-9]|[eEdD]\s*[-+]?\s*[0-9]|[A-Za-z][0-9]", rest):
             raise self.error("one number was expected")
         return self.parse(match[0])
 

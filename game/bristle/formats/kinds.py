@@ -1,4 +1,4 @@
-"""Tells a file's format from its content, and names the ones that people mistake for a tyre or a car."""
+"""Tells a file's format from its content, and names the ones that people mistake for one of ours."""
 
 import re
 from enum import Enum
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bristle.definitions.base import InputError
 from bristle.formats.source import read_bytes, read_text
+from bristle.formats.track_files.table import is_table
 
 
 class Kind(Enum):
@@ -14,6 +15,7 @@ class Kind(Enum):
     RACER = "Racer car.ini"
     TIR = "Magic Formula 5.2 .tir"
     STUNTS = "Stunts CAR*.RES"
+    CIRCUIT = "circuit CSV"
 
 
 _UNPACK = "Unpack it, and give Bristle the tyre or car file inside"
@@ -43,12 +45,38 @@ _BY_LINES: tuple[tuple[tuple[str, ...], Kind | str], ...] = (
     ((r"dbg_car\b",), "Racer's racer.ini, its settings. Give Bristle a car's car.ini"),
     ((r"curve\s*+\{",), "a Racer .crv curve. Give Bristle the car.ini beside it"),
     ((r"<(!doctype html|html)",), "a web page. Download the raw file instead"),
-    ((r"\[(law|body)\]|(base|law[.\w]*+)[ \t]*=",), Kind.TOML),
 )
+_TOML_LINES = {
+    "track": r"\[land\]|\[\[(road|route|place)\]\]",
+    "car": r"\[(body|engine)\]",
+    "tyre": r"\[law\]|(base|law[.\w]*+)[ \t]*=",
+}
+_HOLDS = {Kind.TBC: ["tyre"], Kind.TIR: ["tyre"], Kind.RACER: ["car", "tyre"], Kind.STUNTS: ["car"]}
+_OPTIONS = {"tyre": "--tyres", "car": "--car", "track": "--track"}
+_FORMATS = {"tyre": "TOML, TBC, TYR, .tir or Racer car.ini", "car": "TOML, Racer car.ini or Stunts RES"}
 
 
 def identify(path: Path, wanted: str) -> tuple[Kind, str]:
-    """The format, and the text if it is text."""
+    """The format of what should be a "tyre", "car" or "track", and the text if it is text."""
+    kind, text = _recognise(path)
+    holds = _HOLDS[kind] if kind else [what for what, line in _TOML_LINES.items() if _has_line(text, line)]
+    if holds and wanted not in holds:
+        what = f"{holds[0]} ({(kind or Kind.TOML).value}), not a {wanted}"
+        raise InputError(f"{path}: this is a {what}. Use it with {_OPTIONS[holds[0]]}")
+    if kind or holds or path.suffix.lower() == ".toml":
+        return kind or Kind.TOML, text
+    if wanted == "track":
+        return Kind.CIRCUIT if is_table(text) else Kind.TOML, text
+    cause = "not a" if text.strip() else "empty, so not a"
+    raise InputError(f"{path}: {cause} {wanted} file ({_FORMATS[wanted]})")
+
+
+def _has_line(text: str, pattern: str) -> bool:
+    return bool(re.search(rf"(?im)^[^\S\n]*+(?:{pattern})", text))
+
+
+def _recognise(path: Path) -> tuple[Kind | None, str]:
+    """Of other programs' formats. One that Bristle cannot read is refused by name."""
     if path.suffix.lower() in _BY_SUFFIX and path.is_file():
         raise InputError(f"{path}: this is {_BY_SUFFIX[path.suffix.lower()]}")
     data = read_bytes(path)
@@ -60,13 +88,8 @@ def identify(path: Path, wanted: str) -> tuple[Kind, str]:
 
     text = read_text(path)
     for patterns, kind in _BY_LINES:
-        if all(re.search(rf"(?im)^[^\S\n]*+(?:{pattern})", text) for pattern in patterns):
+        if all(_has_line(text, pattern) for pattern in patterns):
             if isinstance(kind, str):
                 raise InputError(f"{path}: this is {kind}")
             return kind, text
-    if path.suffix.lower() == ".toml":
-        return Kind.TOML, text
-    formats = (
-        "TOML, TBC, TYR, .tir or Racer car.ini" if wanted == "tyre" else "TOML, Racer car.ini or Stunts RES"
-    )
-    raise InputError(f"{path}: {'not a' if text.strip() else 'empty, so not a'} {wanted} file ({formats})")
+    return None, text

@@ -17,6 +17,8 @@ Source = str | PathLike[str]  # a built-in name, or a file's path
 MAX_FILE_BYTES = 4_000_000
 MAX_LINES = 50_000  # of a tyre or a car
 
+# What pasting from a web page, or joining two files, leaves in a line: a typeset minus, and invisible marks.
+_PASTED = str.maketrans("\N{MINUS SIGN}", "-", "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}")
 _CAR_INI = "[Cc][Aa][Rr].[Ii][Nn][Ii]"
 _LISTED = {
     "car": (".toml", ".ini", ".res"),
@@ -44,11 +46,21 @@ def _listing(folder: Path, kind: str) -> Iterable[tuple[Path, Path]]:
 
 
 def find(kind: str, source: Source) -> Path:
+    """A listed name or a path; failing those, a listed name in any letter case or without its ending."""
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"{kind} must be a built-in name or a file's path, not a {type(source).__name__}")
     names, path = named_files(kind), Path(source)
     if isinstance(source, str) and source in names and not (path.suffix and _exists(path)):
         return names[source]
-    if path.suffix or len(path.parts) > 1 or (path.parts and _exists(path)):
-        return next(path.glob(_CAR_INI), path) if _exists(path) and path.is_dir() else path
+    if source and _exists(path):
+        return next(path.glob(_CAR_INI), path) if path.is_dir() else path
+    typed = str(source).lower()
+    for listed in (names, named_files("car")) if kind == "tyre" else (names,):  # a car.ini is a tyre too
+        alike = [name for name in listed if typed in (name.lower(), Path(name).stem.lower())]
+        if len(alike) == 1:
+            return listed[alike[0]]
+    if path.suffix or len(path.parts) > 1:
+        return path
     raise unknown_name(kind, str(source), list(names))
 
 
@@ -132,4 +144,4 @@ def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
 def numbered_lines(path: Path, text: str) -> Iterable[tuple[int, str]]:
     if text.count("\n") > MAX_LINES:
         raise InputError(f"{path}: longer than the limit of {MAX_LINES:,} lines")
-    return enumerate(text.split("\n"), 1)
+    return enumerate(text.translate(_PASTED).split("\n"), 1)

@@ -29,6 +29,7 @@ _UNITS = {
     "TIME": {"s|sec|seconds?": 1, "ms|milliseconds?": 0.001},
     "PRESSURE": {"pa|pascals?": 0.001, "kpa|k(ilo)?_?pascals?": 1, "bar": 100, "psi": 6.894757},
 }
+_OF_VERSION_6 = ("PKY6", "PKY7", "RBX3", "RBY4")
 _UNUSED = {
     r"(KPU|ALP|CAM|FZ|PRES)M(IN|AX)": "they describe the measurement, and never limit slip or load",
     r"QSX\d+|QPX\d|LV?MX": "the overturning moment is not modelled",
@@ -41,18 +42,23 @@ _UNUSED = {
 class _Keys:
     def __init__(self, path: Path, text: str) -> None:
         self._entries: dict[str, list[Entry]] = {}
-        self._asked: dict[str, None] = {}
+        self._asked: set[str] = set()
+        self._path, self._without_equals = path, dict[str, int]()
         for number, whole in numbered_lines(path, text):
             line = re.split("[$!]", whole, maxsplit=1)[0].strip()
             if match := re.fullmatch(r"(\w+)\s*=\s*(.+)", line):
                 entry = Entry(path, number, match[1].upper(), match[2])
+                if re.match(r"[-+.0-9eE]++\s++\w++\s*+=", entry.text):
+                    raise entry.error("each key needs a line of its own")
                 self._entries.setdefault(entry.key, []).append(entry)
-            elif (match := re.match(r"(\w+)[\s:]+[-+.0-9]", line)) and match[1].lower() in MF52_COEFFICIENTS:
-                raise InputError(f"{path}, line {number}: {match[1]} needs an = before its value")
+            elif match := re.match(r"(\w+)[\s:]+[-+.0-9]", line):
+                self._without_equals[match[1].upper()] = number
 
     def entry(self, key: str) -> Entry | None:
-        self._asked[key] = None
+        self._asked.add(key)
         if key not in self._entries:
+            if line := self._without_equals.get(key):
+                raise InputError(f"{self._path}, line {line}: {key} needs an = before its value")
             return None
         first, *others = self._entries[key]
         for other in others:
@@ -84,7 +90,7 @@ class _Keys:
 
     def account_for(self, report: Report) -> None:
         report.use(key for key in self._entries if key in self._asked)
-        wanted = [key for key in self._asked if key not in self._entries]
+        wanted = sorted(self._asked.difference(self._entries, _OF_VERSION_6))
         for key, (entry, *_) in self._entries.items():
             if key in self._asked:
                 continue
@@ -147,15 +153,15 @@ def _require_version_5(path: Path, keys: _Keys) -> None:
     fit, stated = keys.number("FITTYP"), keys.word("PROPERTY_FILE_FORMAT")
     if fit in (61, 62):
         version = f"Magic Formula {fit / 10:g}"
-    elif fit not in (None, 5, 6, 21, 51, 52):
+    elif fit not in (None, 5, 5.2, 6, 21, 51, 52):
         version = f"a tyre of FITTYP {fit:g}"
-    elif fit is None and any(keys.entry(key) for key in ("PKY6", "PKY7", "RBX3", "RBY4")):
-        version = "Magic Formula 6, by its coefficients,"
+    elif fit is None and any(keys.entry(key) for key in _OF_VERSION_6):
+        version = "Magic Formula 6, by its coefficients"
     elif re.search("PAC89|PAC94|FIALA|UATIRE|FTIRE|PAC_MC|MC_TYRE", stated):
         version = f"a {stated} tyre"
     else:
         return
-    raise InputError(f"{path}: this is {version.rstrip(',')}; Bristle reads Magic Formula 5.2 and PAC2002")
+    raise InputError(f"{path}: this is {version}; Bristle reads Magic Formula 5.2 and PAC2002")
 
 
 def _relaxation(keys: _Keys, scale: float) -> dict[str, float | None]:

@@ -68,8 +68,6 @@ def _read(path: Path, compound: int | str, report: Report) -> TyreSet:
     report.files.append(path)
     if kind is Kind.TBC:
         return read_tbc(path, text, compound, report)
-    if kind is Kind.STUNTS:
-        raise InputError(f"{path}: this is a Stunts car, which has no tyres of its own. Use it with --car")
     if kind is Kind.TOML:
         return _read_toml(path, text, compound, report)
     tyres = (read_tir if kind is Kind.TIR else read_racer_tyres)(path, text, report)
@@ -79,8 +77,6 @@ def _read(path: Path, compound: int | str, report: Report) -> TyreSet:
 
 def _read_toml(path: Path, text: str, compound: int | str, report: Report) -> TyreSet:
     table = parse_toml(path, text)
-    if "body" in table and "engine" in table:
-        raise InputError(f"{path}: this is a car. Use it with --car")
     if "base" in table:
         return _read_changes(path, text, table, compound, report)
     tyre = from_table(path, text, table, Tyre)

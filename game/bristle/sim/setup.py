@@ -1,12 +1,9 @@
 """Resolves names, paths and options into a Setup."""
 
 from collections.abc import Iterable
-from os import PathLike
-from typing import Any
 
 from msgspec.structs import replace
 
-from bristle.definitions.base import InputError
 from bristle.definitions.car import Assist, Car
 from bristle.definitions.checks import checked, number
 from bristle.definitions.setup import RainRate, Setup
@@ -36,7 +33,7 @@ def resolve_setup(
     return Setup(
         car=car,
         tyres=tyre_set,
-        track=checked(track) if isinstance(track, Track) else load_track(_source("track", track)),
+        track=checked(track) if isinstance(track, Track) else load_track(track),
         surfaces=load_surfaces(),
         rain_mm_h=checked(rain_mm_h, RainRate, "rain_mm_h"),
         assists=car.assists if assists is None else _assists(assists),
@@ -51,12 +48,12 @@ def resolve_car(
     if isinstance(car, Car):
         car, chosen = checked(car), car.tyres if tyres is None else tyres
     else:
-        car, own = load_car(_source("car", car), compound if tyres is None else 0)
+        car, own = load_car(car, compound if tyres is None else 0)
         chosen = own if tyres is None else tyres
     if isinstance(chosen, Tyre | tuple | list):
         tyre_set = checked((chosen,) * 4 if isinstance(chosen, Tyre) else chosen, TyreSet, "tyres")
     else:
-        tyre_set = load_tyres(_source("tyres", chosen), compound)
+        tyre_set = load_tyres(chosen, compound)
     fl, fr, rl, rr = (at_pressure(tyre, pressure_kpa) for tyre in tyre_set)
     return car, (fl, fr, rl, rr)
 
@@ -66,12 +63,6 @@ def at_pressure(tyre: Tyre, cold_kpa: float | None) -> Tyre:
         return tyre
     cold_kpa = float(number("pressure_kpa", cold_kpa, 10, 1500))
     return replace(tyre, pressure=replace(tyre.pressure, cold_kpa=cold_kpa))
-
-
-def _source(name: str, value: Any) -> Source:
-    if not isinstance(value, str | PathLike):
-        raise InputError(f"{name} must be a built-in name or a file's path, not a {type(value).__name__}")
-    return value
 
 
 def _assists(names: Iterable[str]) -> tuple[Assist, ...]:

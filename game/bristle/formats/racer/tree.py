@@ -8,16 +8,18 @@ from pathlib import Path
 from bristle.definitions.base import InputError
 from bristle.formats.entry import DECIMAL_COMMA, Entry, Number
 from bristle.formats.report import Report
-from bristle.formats.source import numbered_lines, quoted
+from bristle.formats.source import close_match, numbered_lines, quoted
 
 MAX_DEPTH = 32  # of blocks within blocks, and of references to references
 MAX_NODES = 100_000
+_NO_EQUALS = re.compile(r"\s*+(\w++)[\s:]++([-+.]?[0-9].*)")
 _TOKEN = re.compile(r"\s*+(?:([{};])|([^\s{};=~]*+)(?:\s*+~\s*+([^\s{};=~]*+))?+(?:\s*+=(.*))?+)")
 
 
 @dataclass(eq=False)
 class Node:
     path: Path
+    defaults: dict[str, float] = field(default_factory=dict)  # the whole file's: what stood in for each key
     line: int = 0
     name: str = ""  # dotted, from the root
     value: str = ""
@@ -27,6 +29,7 @@ class Node:
     chain: int = 0  # how many references lie behind this one
     repeats: list[int] = field(default_factory=list)  # the lines of later nodes of this name, which lose
     used: bool = False
+    lacks_equals: bool = False
     wanted: set[str] = field(default_factory=set)  # children that were looked for and are not here
 
     def find(self, path: str) -> "Node | None":
@@ -44,7 +47,10 @@ class Node:
 
     def block(self, path: str) -> "Node":
         """An empty one if there is none."""
-        return self.find(path) or Node(self.path, self.line, f"{self.name}.{path}".lstrip("."))
+        return self.find(path) or Node(self.path, self.defaults, self.line, self.name_of(path))
+
+    def name_of(self, path: str) -> str:
+        return f"{self.name}.{path[:60]}".lstrip(".")[-100:]
 
     def entry(self, path: str) -> Entry | None:
         node = self.find(path)
@@ -52,6 +58,8 @@ class Node:
             node = node.target
         if node is None:
             return None
+        if node.lacks_equals:
+            raise InputError(f"{node.path}, line {node.line}: {node.name} needs an = before its value")
         node.used = True
         return Entry(node.path, node.line, node.name, node.value)
 
@@ -65,6 +73,8 @@ class Node:
 
     def number(self, path: str, default: float) -> float:
         value = self.get(path)
+        if value is None and default:
+            self.defaults[self.name_of(path)] = default
         return default if value is None else value
 
     def vector(self, path: str) -> list[float]:
@@ -73,7 +83,7 @@ class Node:
             return [self.number(f"{path}.{axis}", 0) for axis in "xyz"]
         parts = re.findall(r"[^\s,]+", entry.text)
         if len(parts) != 3:
-            raise entry.error("three numbers were expected" + f"; {DECIMAL_COMMA}" * (len(parts) > 3))
+            raise entry.error("three numbers were expected" + f"; {DECIMAL_COMMA}" * ("," in entry.text))
         return [entry.parse(part) for part in parts]
 
     def walk(self) -> Iterator[tuple["Node", "Node"]]:
@@ -87,17 +97,23 @@ def read_tree(path: Path, text: str, report: Report) -> Node:
     root = Node(path)
     open_blocks, nodes = [root], 0
     latest: Node | None = None  # a { opens the latest node, and opens nothing after a comment's line
+    parted: Node | None = None  # a block's name, from which only comments have followed
     for number, line in numbered_lines(path, text):
-        for token in _TOKEN.finditer(line):
+        bare = _NO_EQUALS.fullmatch(line)
+        for token in _TOKEN.finditer(f"{bare[1]}={bare[2]}" if bare else line):
             mark, name, reference, value = token.groups()
             nodes += 1
             if nodes > 2 * MAX_NODES:
                 raise InputError(f"{path}, line {number}: more than the limit of {MAX_NODES:,} keys")
             if mark == ";":
-                latest = latest if line[: token.start()].strip() else None
+                if token.start() == 0 and latest:
+                    parted, latest = None if latest.value or latest.reference else latest, None
                 break
+            if mark == "{" and parted:
+                report.note(f"The comment after line {parted.line} turns off the block {parted.name}.")
+            parted = None if mark or name else parted
             if mark == "{":
-                open_blocks.append(latest or Node(path, number))
+                open_blocks.append(latest or Node(path))
                 latest = None
                 if len(open_blocks) > MAX_DEPTH + 1:
                     raise InputError(f"{path}, line {number}: nested beyond the limit of {MAX_DEPTH} blocks")
@@ -106,8 +122,8 @@ def read_tree(path: Path, text: str, report: Report) -> Node:
                 latest = None
             elif name:
                 parent = open_blocks[-1]
-                latest = Node(path, number, f"{parent.name}.{name[:60]}".lstrip(".")[-100:])
-                latest.value = (value or "").partition(";")[0].strip()
+                latest = Node(path, root.defaults, number, parent.name_of(name))
+                latest.value, latest.lacks_equals = (value or "").partition(";")[0].strip(), bool(bare)
                 _refer(latest, reference or "", root)
                 first = parent.children.setdefault(name.lower(), latest)
                 first.repeats += [] if first is latest else [number]
@@ -139,11 +155,22 @@ _PRESENTATION = re.compile(
 )
 
 
+def _unnumbered(name: str) -> str:
+    return re.sub(r"(?i)(wheel|susp|gear|arb|wing|point)\d+", r"\1<n>", name)
+
+
+def _is_misspelt_block(node: Node, name: str, parent: Node) -> bool:
+    """Blocks that others inherit from have free names, often near a wanted one."""
+    return bool(close_match(name, parent.wanted, 0.82)) and not any(below.used for _, below in node.walk())
+
+
 def account_for(top: Node, report: Report) -> None:
     """Lists the keys below a node as used or ignored."""
     used = []
+    for name, default in top.defaults.items():
+        report.estimated.setdefault(_unnumbered(name), f"missing, so {default:.6g}")
     for parent, node in top.walk():
-        key = re.sub(r"(?i)(wheel|susp|gear|arb|wing|point)\d+", r"\1<n>", node.name)
+        key = _unnumbered(node.name)
         leaf = node.name.rpartition(".")[2]
         if node.used:
             used.append(key)
@@ -155,7 +182,7 @@ def account_for(top: Node, report: Report) -> None:
             report.ignored[re.sub(r"\d+$", "", match[2])] = "for Racer's picture, sound and opponents"
         elif leaf.lower() in ("b11", "b12"):
             report.ignored[key] = "Racer ignores them too, and they would give a force with no load"
-        elif node.value:
+        elif node.value or (node.children and _is_misspelt_block(node, leaf, parent)):
             report.ignore_unknown(key, node.line, leaf, parent.wanted)
     report.use(used)
     for key in used:

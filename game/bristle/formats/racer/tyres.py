@@ -25,6 +25,7 @@ def read_racer_tyres(path: Path, text: str, report: Report) -> TyreSet:
     everything = Report(notes=report.notes)
     account_for(root, everything)
     report.use(key for key in everything.used if key.lower().startswith(("wheel", "pacejka", "tire")))
+    report.estimated |= {key: how for key, how in everything.estimated.items() if key.startswith("wheel")}
     for key, reason in everything.ignored.items():
         if "pacejka" in key.lower() or (
             key.lower().startswith(("wheel", "tire")) and "did you mean" in reason
@@ -100,6 +101,10 @@ def _relaxation(root: Node, wheel: Node, key: str) -> float | None:
 
 
 def _pacejka(wheel: Node, block: Node, settings: Node, load: float, report: Report) -> Fields:
+    for name in "a0", "a2", "a3", "a4", "b0", "b2":
+        if block.find(name) is None:
+            hint = "" if block.reference else "; to change another block's, start it with pacejka~pacejka"
+            raise InputError(f"{block.path}, line {block.line}: {block.name} has no {name}{hint}")
     law: Fields = {name: block.number(name, 0) for name in PACEJKA_COEFFICIENTS}
     if block.find("a111") is None:
         law["a112"] = block.number("a11", law["a112"])  # the 1989 formula's own name for it

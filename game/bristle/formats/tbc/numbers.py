@@ -10,6 +10,9 @@ from bristle.formats.entry import DECIMAL_COMMA, NUMBER, Entry, Number
 from bristle.formats.report import Report
 from bristle.formats.source import quoted
 
+# Two numbers with no space between. Whichever of them the zero belongs to, the values are the same.
+_JOINED_AT_ZERO = re.compile(r"([0-9]\.[0-9]{2,20})(0\.[0-9]{2,20})")
+
 
 def read_tuple(entry: Entry, count: int, report: Report) -> list[Number]:
     if count == 1:
@@ -32,12 +35,15 @@ def read_tuple(entry: Entry, count: int, report: Report) -> list[Number]:
     return [entry.parse(part) for part in parts[:count]]
 
 
-def read_data(rows: list[Entry]) -> list[Number]:
+def read_data(rows: list[Entry], report: Report) -> list[Number]:
     words: list[tuple[Entry, str]] = []
     for row in rows:
         if re.search(r"(?:^|[\s;])[0-9]+,[0-9]+(?:$|[\s;])", row.text):
             raise row.error(DECIMAL_COMMA)
-        words += [(row, word) for word in re.findall(r"[^\s,;]+", row.text)]
+        for word in re.findall(r"[^\s,;]+", row.text)[: MAX_CURVE_POINTS + 1]:
+            if joined := _JOINED_AT_ZERO.fullmatch(word):
+                report.note(f"Data on line {row.line}: {word} is read as {' and '.join(joined.groups())}.")
+            words += [(row, part) for part in (joined.groups() if joined else [word])]
         if len(words) > MAX_CURVE_POINTS:
             raise row.error(f"the curve has more than the limit of {MAX_CURVE_POINTS} points")
     for row, word in words:

@@ -21,7 +21,8 @@ SCOPES = {
     "REARRIGHT": ("RR",),
 }
 _HEADER = re.compile(r"\[([^\]=]*)\]")
-_LABEL = re.compile(r"([A-Za-z][A-Za-z _]{0,20}):")
+_LABEL = re.compile(r"([A-Za-z][A-Za-z _,&]{0,20}+):|([A-Za-z][A-Za-z _]{0,20}+)[;=]?$|((?i:data))\s*+=")
+_DATA = re.compile(r"^(?:[-+.0-9]|[^\s.,]?[.,][0-9])|[0-9]\.[0-9]++\s++[0-9]")  # or a mistyped row of it
 _SECOND_KEY = re.compile(r'\s*+(?:\([^)]*+\)|"[^"]*+"|[-+.0-9eE]++)\s*+[A-Za-z]\w*+\s*+=')
 _UP_TO_COMMENT = re.compile(r'(?:"[^"/]*+(?:/[^"/]++)*+"|[^/#]|/(?!/))*+')
 
@@ -52,31 +53,42 @@ def read_sections(path: Path, text: str) -> list[Section]:
             sections.append(Section(_section_kind(path, number, header[1]), number))
             wheels, line = WHEELS, line[header.end() :].strip()
         section = sections[-1]
-        label = _LABEL.match(line)
-        word = re.sub("[ _]", "", label[1] if label else line).upper()
-        if word in SCOPES or word == "DATA":
-            wheels, line = SCOPES.get(word, wheels), line[label.end() :].strip() if label else ""
-        elif label and section.kind == "COMPOUND" and (label[0] == line or close_match(word, SCOPES, 0.8)):
-            raise InputError(f"{path}, line {number}: {unknown_name('scope', label[1], list(SCOPES))}")
-
-        key, equals, value = line.partition("=")
-        if not line or line[0] == ";":
-            continue
-        if _SECOND_KEY.match(value):
-            raise InputError(f"{path}, line {number}: each key needs a line of its own")
-        if equals and re.fullmatch(r"\w+", key.strip()):
-            section.entries.append((Entry(path, number, key.strip(), value.strip()), wheels))
-        elif section.kind == "SLIPCURVE" and re.search(r"^[-+.0-9]|[0-9]\.[0-9]+\s+[0-9]", line):
-            section.data.append(Entry(path, number, "Data", line))
-        elif re.fullmatch(r"(?i)\[?(compound|slipcurve)\]?", line):
-            raise InputError(f"{path}, line {number}: the heading {quoted(line)} needs both its brackets")
-        else:
-            section.stray.append(Entry(path, number, re.split(r"\W", line)[0], line))
+        if label := _LABEL.match(line):
+            name = label[label.lastindex or 0]
+            word = re.sub("[ _]", "", name).upper()
+            if word in SCOPES or word == "DATA":
+                wheels, line = SCOPES.get(word, wheels), line[label.end() :].strip()
+            elif section.kind == "COMPOUND" and (label[0] == line[:-1] + ":" or _is_like_a_scope(word)):
+                raise InputError(f"{path}, line {number}: {unknown_name('scope', name, list(SCOPES))}")
+        if line.strip("-=_*~. ") and line[0] != ";":
+            _add_line(section, path, number, line, wheels)
     return sections
+
+
+def _is_like_a_scope(word: str) -> bool:
+    return any(sorted(word) == sorted(scope) for scope in SCOPES) or bool(close_match(word, SCOPES, 0.8))
+
+
+def _add_line(section: Section, path: Path, number: int, line: str, wheels: tuple[str, ...]) -> None:
+    key, equals, value = line.partition("=")
+    if _SECOND_KEY.match(value):
+        raise InputError(f"{path}, line {number}: each key needs a line of its own")
+    if line.startswith("/*"):
+        raise InputError(f"{path}, line {number}: there are no /* */ comments; start each line with //")
+    if equals and re.fullmatch(r"\w+", key.strip()):
+        section.entries.append((Entry(path, number, key.strip(), value.strip()), wheels))
+    elif section.kind == "SLIPCURVE" and _DATA.search(line):
+        section.data.append(Entry(path, number, "Data", line))
+    elif re.fullmatch(r"(?i)\[?(compound|slipcurve)\]?", line):
+        raise InputError(f"{path}, line {number}: the heading {quoted(line)} needs both its brackets")
+    else:
+        section.stray.append(Entry(path, number, re.split(r"\W", line, maxsplit=1)[0], line))
 
 
 def _section_kind(path: Path, line: int, heading: str) -> str:
     kind, known = heading.strip().upper(), ("SLIPCURVE", "COMPOUND")
+    if kind in SCOPES:
+        raise InputError(f"{path}, line {line}: a scope is written {kind}:, without brackets")
     if kind not in known and (meant := close_match(kind, known, 0.8)):
         raise InputError(
             f"{path}, line {line}: there is no section {quoted(heading)}. Did you mean [{meant}]?"

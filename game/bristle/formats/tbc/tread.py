@@ -16,13 +16,16 @@ _TREADS = (
     ("wet|rain|monsoon", _WET),
     ("mud", (7, 1.4, 2)),
     ("gravel|dirt|off.?road|snow|winter|all.?terrain", (5, 1.25, 1.4)),
-    ("street|road|tread|all.?(season|weather)|radial|touring", _STREET),
+    ("(street|road)(?![ _-]?(course|circuit|rac))|tread|all.?(season|weather)|radial|touring", _STREET),
 )
 
 
 def read_tread(keys: WheelKeys, name: str, law: Fields) -> Fields:
     dry = [require(law[direction]["friction"], 0.05, 10) for direction in ("lateral", "longitudinal")]
     wet = keys.numbers("WetLatLong")
+    if wet and not any(wet):  # a placeholder, from before the game had rain
+        keys.report.estimated["WetLatLong"] = "zero, so the same as DryLatLong"
+        wet = None
     lat, long = (derived(wet[i] / dry[i], wet[i]) if wet else 1.0 for i in (0, 1))
     named = next((tread for words, tread in _TREADS if re.search(rf"(?i)(?<![a-z])({words})", name)), None)
     if keys.optional("WetWeather", 0)[0]:

@@ -1,6 +1,7 @@
 """Makes a TBC compound into four tyres."""
 
 import math
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ def compound_number(path: Path, names: list[str], compound: int | str) -> int:
         numbered = [number for number in range(len(names)) if str(number) == compound]
         if matches := exact or numbered or (partial if len(partial) == 1 else []):
             return matches[0]
-    elif compound in range(len(names)):
+    elif isinstance(compound, Integral) and compound in range(len(names)):
         return int(compound)
     choices = ", ".join(f"{number} ({name})" for number, name in enumerate(names[:50]))
     hint = did_you_mean(str(compound), names[:50])
@@ -66,7 +67,7 @@ class _Compound:
     def __init__(self, path: Path, sections: list[Section], section: Section, report: Report) -> None:
         self._path, self._section, self._report = path, section, report
         self._before_headings = sections[0]
-        self._curve_sections = {each.name().lower(): each for each in sections if each.kind == "SLIPCURVE"}
+        self._curve_sections = [each for each in sections if each.kind == "SLIPCURVE"]
         self._curves: dict[int, SlipCurve] = {}
 
     def tyre(self, name: str, wheel: str) -> Tyre:
@@ -130,6 +131,11 @@ class _Compound:
                 if trail
                 else "as there is no PneumaticTrail"
             )
+        else:
+            self._report.note(
+                "On a car, PneumaticTrail fades as the patch slides, so that the steering goes light; "
+                "on the rig it follows the file's formula."
+            )
         return {
             "type": "curves",
             "lateral": _grip(keys, friction[0], "Lat"),
@@ -153,16 +159,20 @@ class _Compound:
             if entry is None:
                 raise missing(self._section, self._path, key)
             self._report.estimated[key] = f"missing, so the same as {entry.key}"
-        section = self._curve_sections.get(entry.name().lower())
-        if section is None:
-            names = [each.name() for each in self._curve_sections.values()][:50]
+        named = [each for each in self._curve_sections if each.name().lower() == entry.name().lower()]
+        if not named:
+            names = [each.name() for each in self._curve_sections[:50]]
             raise entry.error(f"no [SLIPCURVE] has that name.{did_you_mean(entry.name(), names)}")
+        section = named[-1]
+        if len(named) > 1:
+            self._report.note(f"Of the curves called {entry.name()}, that on line {section.line} is used.")
         if section.line not in self._curves:
             self._curves[section.line] = self._read_curve(section, entry)
         return self._curves[section.line]
 
     def _read_curve(self, section: Section, called_by: Entry) -> SlipCurve:
-        step, dropoff, values = section.last("Step"), section.last("DropoffFunction"), read_data(section.data)
+        step, dropoff = section.last("Step"), section.last("DropoffFunction")
+        values = read_data(section.data, self._report)
         if step is None or len(values) < 2:
             raise missing(section, self._path, "Data" if step else "Step")
         if max(values) < 1e-6:

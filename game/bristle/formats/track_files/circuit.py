@@ -20,6 +20,7 @@ TREE_LINE = 45.0  # m from the road
 SHORTEST, LONGEST = 100.0, 200_000.0  # m
 BRIDGE_HEIGHT, APPROACH = 6.0, 170  # m
 SAMPLE = 2.0  # m
+MOST_POINTS = 45_000
 
 
 def build_circuit(name: str, table: Floats) -> Track:
@@ -85,7 +86,8 @@ def build_circuit(name: str, table: Floats) -> Track:
 
 def _thinned(table: Floats, closed: bool) -> Floats:
     """Without repeated points, and those so close together that their rounding would ripple the road."""
-    table = table[np.diff((distances(table[:, :2]) / SAMPLE).astype(int), prepend=-1) > 0]
+    along = distances(table[:, :2])
+    table = table[np.diff((along / max(SAMPLE, along[-1] / MOST_POINTS)).astype(int), prepend=-1) > 0]
     table = table[np.append(True, lengths(np.diff(table[:, :2], axis=0)) > SAMPLE / 4)]
     if closed and lengths(table[-1, :2] - table[0, :2]) < SAMPLE / 2:
         table = table[:-1]

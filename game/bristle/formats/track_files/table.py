@@ -6,27 +6,34 @@ import re
 import numpy as np
 
 from bristle.definitions.base import InputError, printable
-from bristle.definitions.curves import Floats
+from bristle.definitions.curves import Floats, lengths
 from bristle.definitions.track import EXTENT
 
 HALF_WIDTH = 6.0  # m, where the table gives none
 MAX_ROWS = 100_000
+TITLE_ROWS = 10  # the headings may come this far after a title that has numbers in it
+STRAY = 30.0  # m
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #DIV/0!
 HEADINGS = {
     "x": re.compile(r"(pos ?)?x( m| metres| meters)?"),
     "y": re.compile(r"(pos ?)?y( m| metres| meters)?"),
-    "right": re.compile(r"((w|width|track|tr) )*right( width)?( m)?"),
-    "left": re.compile(r"((w|width|track|tr) )*left( width)?( m)?"),
+    "right": re.compile(r"((w|width|track|tr) )*right( width)?( m)?|w ?r( m)?"),
+    "left": re.compile(r"((w|width|track|tr) )*left( width)?( m)?|w ?l( m)?"),
     "width": re.compile(r"(w|(track )?width)( m)?"),
 }
+NOT_A_WIDTH = re.compile(
+    r"$|(pos ?)?z\b|([nstv]|id|vx|psi)\b|time|speed|dist|ind|alt|elev|hei|head|curv|bank"
+)
 
 Row = tuple[int, list[str]]  # with its line's number
+Columns = tuple[dict[str, int], int, int]  # which holds what, how many there are, and the points' first row
 
 
 def is_table(text: str) -> bool:
-    """Anything with no line that starts as TOML's do. A spreadsheet may begin with `sep=;`."""
-    return not re.search(r"^[ \t]*(\[|(?!sep=)[\w\"'.-]{1,99}[ \t]*=)", text, re.MULTILINE)
+    """Few lines start as TOML's do, if any: a title may, or a spreadsheet's `sep=;`."""
+    like_toml = re.findall(r"(?m)^[ \t]*+(?:\[|(?!sep=)[\w\"'.-]{1,99}[ \t]*=)", text)
+    return 4 * len(like_toml) <= len(re.findall(r"(?m)^[ \t\",;]*+[-+−.]?[0-9]", text))
 
 
 def read_table(text: str) -> Floats:
@@ -37,10 +44,24 @@ def read_table(text: str) -> Floats:
     first = next((i for i, (_, cells) in enumerate(rows) if sum(map(_is_number, cells)) >= 2), None)
     if first is None:
         raise InputError("is neither a track in TOML nor a table with rows of x and y")
-    columns, count, start = _columns(rows, first)
-    return np.array(
-        [_point(row, columns, count) for row in rows[start:] if not COMMENT.match(row[1][0])]
-    ).reshape(-1, 4)
+    columns, count, start = _headed_columns(rows[: first + TITLE_ROWS]) or _bare_columns(rows, first)
+    rows = [row for row in rows[start:] if not COMMENT.match(row[1][0]) and not _is_metres(row)]
+    table = np.array([_point(row, columns, count) for row in rows]).reshape(-1, 4)
+    _refuse_strays(rows, table[:, :2])
+    return table
+
+
+def _is_metres(row: Row) -> bool:
+    """A row of units, under the headings."""
+    return all(cell.strip("[]() ").lower() in ("m", "") for cell in row[1])
+
+
+def _refuse_strays(rows: list[Row], points: Floats) -> None:
+    """A mistyped number throws one point far from its neighbours, which stay close to each other."""
+    steps, across = lengths(np.diff(points, axis=0)), lengths(points[2:] - points[:-2])
+    apart = np.minimum(steps[:-1], steps[1:])
+    for index in np.flatnonzero((apart > STRAY) & (apart > 4 * across))[:1]:
+        raise InputError(f"line {rows[index + 1][0]}: lies {apart[index]:.0f} m from the points either side")
 
 
 def _is_number(cell: str) -> bool:
@@ -65,10 +86,8 @@ def _split(text: str) -> list[Row]:
     return [row for row in rows if row[1]]
 
 
-def _columns(rows: list[Row], first: int) -> tuple[dict[str, int], int, int]:
-    """Which column holds what, how many there are, and the row at which the points start."""
-    for index in reversed(range(first)):
-        number, cells = rows[index]
+def _headed_columns(rows: list[Row]) -> Columns | None:
+    for index, (number, cells) in enumerate(rows):
         cells = cells[cells[0] == "#" :]
         words = [" ".join(re.findall(r"[a-z]+", cell[:50].lower())) for cell in cells]
         columns = {
@@ -77,7 +96,13 @@ def _columns(rows: list[Row], first: int) -> tuple[dict[str, int], int, int]:
         if "x" in columns and "y" in columns:
             if ("left" in columns) != ("right" in columns):
                 raise InputError(f"line {number}: has a width for only one side")
+            if len(columns) == 2 and len(words) == 4 and not any(map(NOT_A_WIDTH.match, words)):
+                raise InputError(f"line {number}: call the widths right and left, in metres, or remove them")
             return columns, len(cells), index + 1
+    return None
+
+
+def _bare_columns(rows: list[Row], first: int) -> Columns:
     number, cells = rows[first]
     filled = [i for i, cell in enumerate(cells) if cell]
     if first and sum(map(bool, rows[first - 1][1])) == len(filled):
