@@ -7,7 +7,7 @@ from matplotlib.image import imread
 
 import bristle
 from bristle.cli import main
-from bristle.definitions.folders import ASSETS
+from formats.samples import SAMPLE_TBC, edited
 
 
 def test_show_prints_the_figures_in_the_file(capsys):
@@ -49,6 +49,9 @@ def test_sweep_writes_every_combination_as_the_rig_gives_it(capsys):
         ("sweep slick --surface gravle", "Did you mean gravel"),
         ("sweep slick --wetness nan", "wetness"),
         ("plot slick --out sheet.docx", ".png"),
+        ("plot slick --out sheet.pgf", ".png"),
+        ("plot slick commuter --compound wet", "no compound"),
+        ("sweep slick --slip-angle 100", "between -90 and 90"),
         ("plot slick --methods", "car.ini"),
         ("show slik", "Did you mean slick"),
     ],
@@ -61,10 +64,27 @@ def test_bad_input_is_one_message(arguments, cause, capsys):
 
 
 def test_plot_draws_each_combined_slip_method_in_its_own_colour(tmp_path):
-    classic = next(path for path in ASSETS.rglob("*.ini"))
-    assert main(["tyre", "plot", str(classic), "--methods", "--out", str(tmp_path / "sheet.png")]) == 0
+    assert main(["tyre", "plot", "classic", "--methods", "--out", str(tmp_path / "sheet.png")]) == 0
     picture = (imread(tmp_path / "sheet.png")[..., :3] * 255).round()
     height, width, _ = picture.shape
     ellipse = picture[height // 3 : 2 * height // 3, : width // 3]
     for colour in ("d1402a", "1f6fb2", "e39b16", "2f9463"):
         assert (ellipse == list(bytes.fromhex(colour))).all(axis=-1).any()
+
+
+def test_plot_compares_a_files_compounds_with_a_tyre_that_has_none(tmp_path):
+    out, options = tmp_path / "sheet.svg", ["--compound", "0", "--compound", "monsoon"]
+    assert main(["tyre", "plot", str(SAMPLE_TBC), "slick", *options, "-o", str(out)]) == 0
+    assert all(f"<!-- {name} -->" in out.read_text("utf-8") for name in ("Soft", "Monsoon", "Slick"))
+
+
+@pytest.mark.parametrize("command", [["sweep"], ["export", "--force"]])
+def test_no_output_replaces_a_file_that_was_read(tmp_path, command, capsys):
+    base = edited(SAMPLE_TBC, tmp_path)
+    (tmp_path / "mine.toml").write_text('base = "sample.tbc"')
+    for source in base, tmp_path / "mine.toml":
+        assert main(["tyre", *command, str(source), "-o", str(tmp_path / "curves/../sample.tbc")]) == 2
+        assert "write over" in capsys.readouterr().err
+    assert base.read_text("utf-8") == SAMPLE_TBC.read_text("utf-8")
+    assert main(["tyre", *command, str(base), "-o", str(tmp_path / "other")]) == 0
+    assert (tmp_path / "other").stat().st_size > 1000

@@ -5,30 +5,29 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from bristle.cli import options
+from bristle.cli import options, tyre_lab
 from bristle.cli.terminal import console
 from bristle.definitions.base import WHEELS, InputError, printable
-from bristle.formats.output import replacing
+from bristle.formats.output import refuse_to_replace, replacing
 from bristle.formats.report import Report
 from bristle.formats.tbc.tyre import read_tbc
 from bristle.formats.tbc.writer import write_tbc
-from bristle.formats.tyres import load_tyres
+from bristle.formats.tyres import read_tyres
 from bristle.sim.curve_fit import LOADS, as_slip_curves, misfits
 
 
 def export(
     tyre: Annotated[str, Parameter(help="A built-in tyre, or a tyre file.")],
-    out: Annotated[
-        Path | None,
-        Parameter(name=("--out", "-o"), help="The file to write. By default, TYRE.tbc in this folder."),
-    ] = None,
+    out: Annotated[tyre_lab.Out, Parameter(help="Default: TYRE.tbc in this folder.")] = None,
     *,
     compound: options.Compound = None,
     force: Annotated[bool, Parameter(help="Replace the file if there is one.")] = False,
 ) -> None:
     """Write any tyre as a TBC file, and report how closely that follows it."""
-    tyres = load_tyres(tyre, compound or 0)
-    out = out or Path(f"{Path(tyre).stem}.tbc")
+    tyres, report = read_tyres(tyre, compound or 0)
+    source = report.files[0].absolute()
+    out = out or Path(f"{source.parent.name if source.name.lower() == 'car.ini' else source.stem}.tbc")
+    refuse_to_replace(report.files, out)
     if (out.exists() or out.is_symlink()) and not force:
         raise InputError(f"{out} exists already. Give another name, or --force to replace it")
 

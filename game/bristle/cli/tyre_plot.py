@@ -1,5 +1,6 @@
 """`bristle tyre plot`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -9,7 +10,8 @@ from bristle.cli import options, tyre_lab
 from bristle.definitions.base import InputError, printable
 from bristle.definitions.laws import Combining, MagicFormula, Pacejka
 from bristle.definitions.tyre import Tyre
-from bristle.formats.tyres import load_tyre
+from bristle.formats.tyres import compounds, load_tyre
+from bristle.plots.methods_sheet import plot_methods
 from bristle.plots.style import COLOURS
 from bristle.plots.tyre_sheet import plot_tyres
 
@@ -20,8 +22,8 @@ def plot(
     tyre: str,
     /,
     *others: str,
-    out: Path = Path("tyres.png"),
-    compound: options.Compound = None,
+    out: tyre_lab.Out = None,
+    compound: list[str] | None = None,
     wheel: tyre_lab.Wheel = "FL",
     load: tyre_lab.Load = None,
     speed: tyre_lab.Speed = 20.0,
@@ -37,19 +39,38 @@ def plot(
     others
         Tyres to compare it with, at its load.
     out
-        A .png, .svg or .pdf file.
+        A .png, .svg or .pdf file. Default: tyres.png.
+    compound
+        By number or name, for the files that have compounds. Give it again to compare several.
     methods
         Compare Racer's four combined-slip methods, on a car.ini or .tir tyre.
     """
-    loaded = {source: load_tyre(source, compound or 0, wheel) for source in (tyre, *others)}
-    names = [each.name for each in loaded.values()]
-    tyres = {source if names.count(each.name) > 1 else each.name: each for source, each in loaded.items()}
+    tyres, out = _named((tyre, *others), compound or [], wheel), out or Path("tyres.png")
     if methods:
-        tyres = {f"{name}, method {n}": _combined_by(each, n) for name, each in tyres.items() for n in METHODS}
+        tyres = {
+            f"{name}, method {n}": _combined_by(each, n) for name, each in tyres.items() for n in METHODS
+        }
     if len(tyres) > len(COLOURS):
         raise InputError(f"a sheet holds at most {len(COLOURS)} tyres")
-    plot_tyres(out, tyres, load or loaded[tyre].rated_load, speed, pressure)
+    (plot_methods if methods else plot_tyres)(
+        out, tyres, load or next(iter(tyres.values())).rated_load, speed, pressure
+    )
     print("Wrote", printable(str(out)))
+
+
+def _named(sources: Sequence[str], chosen: Sequence[int | str], wheel: str) -> dict[str, Tyre]:
+    """Each tyre under its own name, or where names clash under its file's too."""
+    asked = [source for source in sources if compounds(source)] or sources
+    loaded = {
+        (source, compound): load_tyre(source, compound, wheel)
+        for source in sources
+        for compound in (chosen if source in asked else []) or [0]
+    }
+    names = [tyre.name for tyre in loaded.values()]
+    return {
+        f"{source} ({compound})" if names.count(tyre.name) > 1 else tyre.name: tyre
+        for (source, compound), tyre in loaded.items()
+    }
 
 
 def _combined_by(tyre: Tyre, method: Literal[3, 7, 10, 11]) -> Tyre:

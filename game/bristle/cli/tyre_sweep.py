@@ -1,10 +1,8 @@
 """`bristle tyre sweep`."""
 
-import csv
 import math
 import sys
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -12,8 +10,10 @@ from cyclopts import Parameter
 from numpy.typing import NDArray
 
 from bristle.cli import options, tyre_lab
-from bristle.definitions.base import InputError
-from bristle.formats.tyres import load_tyre
+from bristle.definitions.base import WHEELS, InputError
+from bristle.definitions.checks import numbers
+from bristle.formats.output import refuse_to_replace, replacing
+from bristle.formats.tyres import read_tyres
 from bristle.sim.rig import TyreRig
 
 Values = Annotated[str, Parameter(allow_leading_hyphen=True)]
@@ -25,7 +25,7 @@ def sweep(
     tyre: str,
     /,
     *,
-    out: Path | None = None,
+    out: tyre_lab.Out = None,
     compound: options.Compound = None,
     wheel: tyre_lab.Wheel = "FL",
     load: Values = "",
@@ -72,7 +72,10 @@ def sweep(
     wear
         From 0 to 1.
     """
-    chosen = load_tyre(tyre, compound or 0, wheel)
+    tyres, report = read_tyres(tyre, compound or 0)
+    if out:
+        refuse_to_replace(report.files, out)
+    chosen = tyres[WHEELS.index(wheel)]
     rig = TyreRig(chosen, surface, wetness, water, temperature, pressure, wear)
     pure = [("-20:20:0.25", "0"), ("0", "-1:1:0.01")]
     given = {"load": load or f"{chosen.rated_load:g}", "speed": speed, "camber": camber}
@@ -81,12 +84,15 @@ def sweep(
         for angle, ratio in ([(slip_angle or "0", slip_ratio or "0")] if slip_angle or slip_ratio else pure)
     ]
     loads, speeds, cambers, ratios, angles = inputs = np.hstack(grids)
+    numbers("--slip-angle", angles, -90, 90)
+    numbers("--camber", cambers, -90, 90)
     forces = rig.steady(loads, speeds, np.radians(angles), ratios, np.radians(cambers))
-    with out.open("w", newline="", encoding="utf-8") if out else nullcontext(sys.stdout) as file:
-        csv.writer(file, lineterminator="\n").writerow(
-            ["load_n", "speed_m_s", "camber_deg", "slip_ratio", "slip_angle_deg", *OUTPUTS.values()]
-        )
-        np.savetxt(file, np.column_stack([*inputs, *(forces[name] for name in OUTPUTS)]) + 0.0, "%.6g", ",")
+    rows = np.column_stack([*inputs, *(forces[name] for name in OUTPUTS)]) + 0.0  # with no -0
+    header = ",".join(
+        ["load_n", "speed_m_s", "camber_deg", "slip_ratio", "slip_angle_deg", *OUTPUTS.values()]
+    )
+    with replacing(out) if out else nullcontext(sys.stdout) as file:
+        np.savetxt(file, rows, "%.6g", ",", header=header, comments="")
 
 
 def _grid(texts: dict[str, str]) -> NDArray[np.float64]:

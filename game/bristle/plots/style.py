@@ -1,15 +1,16 @@
 """One look for every sheet."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
 from bristle.definitions.base import InputError, printable
+from bristle.formats.output import replacing
 
 COLOURS = ("#d1402a", "#1f6fb2", "#e39b16", "#2f9463", "#8256ad", "#56626e", "#c4569a", "#17a0ad")
 INK, FAINT, PAPER = "#22272d", "#dcdfe3", "#fcfbf9"
@@ -19,8 +20,9 @@ PANEL_INCHES = (4.4, 3.3)
 @contextmanager
 def sheet(path: Path, title: str, rows: int, columns: int) -> Iterator[list[Axes]]:
     """Gives the panels, row by row, and saves them in the format that the path's ending names."""
-    if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
-        raise InputError(f"{path}: end a plot's name in .png, .svg or .pdf")
+    ending = path.suffix[1:].lower()
+    if ending not in ("png", "jpg", "jpeg", "svg", "pdf"):
+        raise InputError(f"{path}: end a plot's name in .png, .jpg, .svg or .pdf")
     with matplotlib.rc_context(
         {
             "text.parse_math": False,  # names come from users' files
@@ -45,7 +47,9 @@ def sheet(path: Path, title: str, rows: int, columns: int) -> Iterator[list[Axes
         figure = Figure((columns * PANEL_INCHES[0], rows * PANEL_INCHES[1] + 0.5), layout="constrained")
         figure.suptitle(printable(title), x=0.008, ha="left", size=15, weight="bold", color=INK)
         yield list(figure.subplots(rows, columns, squeeze=False).flat)
-        figure.savefig(path, dpi=110)
+        with replacing(path) as file, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks is drawn as a box
+            figure.savefig(file, format=ending, dpi=110)
 
 
 def label(panel: Axes, title: str, x: str, y: str) -> None:
