@@ -19,7 +19,8 @@ vec3 surroundings(vec3 at, vec3 normal, float sun) {
     vec3 ray = normalize(at - EYE), bounced = reflect(ray, normal);
     vec3 seen = mix(SKY_LIGHT.rgb * 0.16, sky_colour(bounced), smoothstep(0.02, 0.12, bounced.z));
     float glint = pow(saturate(dot(bounced, SUN.xyz)), QUALITY == 0 ? 16.0 : 160.0);
-    return seen * fresnel(abs(dot(ray, normal)), 0.055) * 0.8 + SUN_LIGHT.rgb * glint * sun * (QUALITY == 0 ? 0.15 : 0.9);
+    return seen * fresnel(abs(dot(ray, normal)), 0.055) * 0.8 +
+           SUN_LIGHT.rgb * glint * sun * (QUALITY == 0 ? 0.15 : 0.9);
 }
 
 #ifdef VERTEX
@@ -69,7 +70,9 @@ void main() {
 #if QUALITY == 0
     vec3 at = on_map(SHADOW_MAP, point);
     float sun = max(textureLod(shadow_map, at, 0.0), beyond_map(at));
-    diffuse = display((ambient(facing) * mix(0.5, 1.15, saturate(livery.z * 1.3)) + sunlight(facing) * sun) * 0.5) * 1.36;
+    diffuse =
+        display((ambient(facing) * mix(0.5, 1.15, saturate(livery.z * 1.3)) + sunlight(facing) * sun) * 0.5) *
+        1.36;
     gleam = display(surroundings(point, facing, sun));
 #endif
 }
@@ -93,15 +96,18 @@ void main() {
     float opacity = (0.36 + 0.45 * rim * rim) * smoothstep(1.5, 5.0, distance(point, EYE));
     result = vec4(mix(vec3(0.45, 0.85, 1.0), surface.rgb, 0.3), 1.0) * opacity;
 #elif defined(SHADOW_PASS)
-    if (glass) discard;
+    if (glass)
+        discard;
 #elif QUALITY == 0
     surface = dirtied(surface, 0.0);
     vec3 shown = surface.rgb * diffuse;
     shown += gleam * (1.0 - shown) * (glass ? 1.0 : saturate(surface.a * 1.4 - 0.7));
     result = vec4(shown + sqrt(lamplight()) * 0.7, 1.0);
 #ifdef OPEN
-    if (glass) discard;
-    if (!gl_FrontFacing) result.rgb = LINING * 0.75;
+    if (glass)
+        discard;
+    if (!gl_FrontFacing)
+        result.rgb = LINING * 0.75;
 #endif
 #else
     vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
@@ -109,17 +115,21 @@ void main() {
     vec3 diffuse = ambient(normal) * mix(0.55, 1.2, saturate(livery.z * 1.3)) + sunlight(normal) * sun;
     vec3 gleam = surroundings(point, normal, sun);
 #ifdef GLASS
-    if (surface.a > 0.4) discard;
+    if (surface.a > 0.4)
+        discard;
     result = vec4(display(gleam * 1.7 + vec3(0.004, 0.008, 0.012)) * 0.85, 0.6 + gleam.g);
 #else
     float coverage = saturate((surface.a - 0.25) / (fwidth(surface.a) + 0.01) + 0.5);
     vec3 local = (point - car[0].xyz) * AXES;
-    surface = dirtied(surface, (texture(grain, vec2(local.x * 0.25 + local.y * 0.6, local.z * 0.7)).r - 0.5) * 0.7);
+    surface =
+        dirtied(surface, (texture(grain, vec2(local.x * 0.25 + local.y * 0.6, local.z * 0.7)).r - 0.5) * 0.7);
     vec3 light = surface.rgb * surface.rgb * diffuse + gleam * saturate(surface.a * 2.0 - 1.0) + lamplight();
-    if (!gl_FrontFacing) light = LINING * LINING * (SKY_LIGHT.g * 0.5 + diffuse * 0.6);
+    if (!gl_FrontFacing)
+        light = LINING * LINING * (SKY_LIGHT.g * 0.5 + diffuse * 0.6);
     result = vec4(display(light), coverage);
 #ifdef OPEN
-    if (coverage == 0.0) discard;
+    if (coverage == 0.0)
+        discard;
 #endif
 #endif
 #endif

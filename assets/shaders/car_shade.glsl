@@ -3,7 +3,7 @@ uniform vec4 car[42];
 
 #define FOOTPRINT car[5] // its middle, half length and half width; the centre of mass's height
 
-varying vec2 place; // m from the middle of the car, forward and left
+varying vec2 place;        // m from the middle of the car, forward and left
 flat varying vec3 cast_by; // how far the roof's shadow falls, and the strength
 
 #ifdef VERTEX
@@ -12,10 +12,12 @@ in vec3 vertex;
 void main() {
     vec3 middle = car[0].xyz + car[1].xyz * FOOTPRINT.x;
     float height = dot(FLOOR, vec4(middle, 1.0));
-    vec3 forward = normalize(car[1].xyz - FLOOR.xyz * dot(car[1].xyz, FLOOR.xyz)), left = cross(FLOOR.xyz, forward);
-    vec2 fall = QUALITY > 0 ? vec2(0.0) : vec2(dot(SUN.xyz, forward), dot(SUN.xyz, left)) * -1.7 * (1.0 - OVERCAST);
+    vec3 forward = normalize(car[1].xyz - FLOOR.xyz * dot(car[1].xyz, FLOOR.xyz)),
+         left = cross(FLOOR.xyz, forward);
+    vec2 fall =
+        QUALITY > 0 ? vec2(0.0) : vec2(dot(SUN.xyz, forward), dot(SUN.xyz, left)) * -1.7 * (1.0 - OVERCAST);
     place = vertex.xy * (FOOTPRINT.yz + 0.45 + abs(fall) * 0.5) + fall * 0.5;
-    place.x -= step(vertex.x, 0.0) * 2.2 * WETNESS;
+    place.x -= step(vertex.x, 0.0) * 2.2 * SHEEN.x;
     cast_by = vec3(fall, 1.0 - smoothstep(0.2, 2.5, height - FOOTPRINT.w));
     gl_Position = project_nearer(middle - FLOOR.xyz * height + forward * place.x + left * place.y, 0.22);
 }
@@ -26,7 +28,10 @@ float outside(vec2 at, vec2 half_size) {
 }
 
 void main() {
-    float shade = (0.68 - 0.25 * WETNESS) * (1.0 - smoothstep(-0.45, 0.35, outside(place, FOOTPRINT.yz)));
+    float shade = (0.68 - 0.25 * SHEEN.x) * (1.0 - smoothstep(-0.45, 0.35, outside(place, FOOTPRINT.yz)));
+    vec2 hub = car[place.x > 0.0 ? 10 : 18].xy - vec2(FOOTPRINT.x, 0.0); // of a left wheel
+    shade += (0.82 - shade) *
+             fading(0.4, 1.0, length((vec2(place.x, abs(place.y)) - hub) / vec2(0.5, 0.26))) * cast_by.z;
 #if QUALITY == 0
     float body = outside(place - cast_by.xy * 0.35, FOOTPRINT.yz + abs(cast_by.xy) * 0.25);
     float roof = outside(place - cast_by.xy * 0.8, FOOTPRINT.yz * vec2(0.5, 0.8) + abs(cast_by.xy) * 0.2);
@@ -35,7 +40,7 @@ void main() {
     // Tail lamps streak a wet road.
     vec2 lamp = vec2((place.x + FOOTPRINT.y + 0.9) / 1.7, (abs(place.y) - FOOTPRINT.z * 0.58) / 0.3);
     float glow = saturate(1.0 - dot(lamp, lamp));
-    glow *= glow * WETNESS * (0.07 * car[4].z + 0.25 * car[4].x);
+    glow *= glow * SHEEN.x * (0.07 * car[4].z + 0.25 * car[4].x);
     result = (vec4(0.0, 0.004, 0.02, 1.0) * shade + vec4(1.0, 0.1, 0.05, 0.3) * glow) * cast_by.z;
 }
 #endif

@@ -11,6 +11,14 @@ uniform sampler2D grain; // tiling noise: cloudy, blotchy, speckled, white
 #define WETNESS WEATHER.y
 #define RAIN WEATHER.w
 #define saturate(x) clamp(x, 0.0, 1.0)
+#define fading(from, to, x) (1.0 - smoothstep(from, to, x))
+
+// Where pixels must be cheap, vertices do the lighting.
+#if QUALITY == 0 || defined(MIRROR_PASS)
+#define SIMPLE 1
+#else
+#define SIMPLE 0
+#endif
 
 #ifdef VERTEX
 #define varying out
@@ -78,7 +86,8 @@ float beyond_map(vec3 at) {
     return smoothstep(0.42, 0.5, max(max(edge.x, edge.y), edge.z));
 }
 
-// A map of the land's colours. The fourth number is the texture: 0 ice, 0.2 paved, 0.48 mud, 0.6 bare, 1 grassy.
+// A map of the land's colours. The fourth number is the texture: 0 ice, 0.2 paved, 0.48 mud, 0.6 bare, 1
+// grassy.
 uniform sampler2D cover;
 uniform vec4 cover_place; // its corner, 1 / its size, and its pixels to a metre
 
@@ -86,7 +95,8 @@ vec2 on_cover(vec2 at) { return (at - cover_place.xy) * cover_place.z; }
 
 // Grass runs from lush to sun-dried.
 vec3 meadow(vec4 colour, float dryness) {
-    vec3 grass = colour.rgb * mix(vec3(0.88, 0.98, 1.05), vec3(1.62, 1.2, 1.25), smoothstep(0.25, 0.8, dryness));
+    vec3 grass =
+        colour.rgb * mix(vec3(0.88, 0.98, 1.05), vec3(1.62, 1.2, 1.25), smoothstep(0.25, 0.8, dryness));
     return mix(colour.rgb, grass, smoothstep(0.62, 1.0, colour.a));
 }
 
@@ -122,7 +132,8 @@ float car_shadow(vec3 point, vec3 normal) {
 // The mirror shows only what is above the floor.
 void clip_to_mirror(vec3 point) {
 #ifdef MIRROR_PASS
-    if (dot(FLOOR, vec4(point, 1.0)) < -0.05) discard;
+    if (dot(FLOOR, vec4(point, 1.0)) < -0.05)
+        discard;
 #endif
 }
 #endif
@@ -137,13 +148,15 @@ vec2 ripples(vec2 at) {
     vec4 luck = random4(dot(mod(floor(at), 64.0), vec2(1.0, 67.0)));
     vec2 from = fract(at) - 0.3 - 0.4 * luck.xy;
     float age = fract(TIME * 1.7 + luck.z), behind = (length(from) - 0.3 * age) * 22.0;
-    return normalize(from) * behind * exp(-behind * behind) * (1.0 - age) * step(luck.w, RAIN + 0.2) * sign(RAIN);
+    return normalize(from) * behind * exp(-behind * behind) * (1.0 - age) * step(luck.w, RAIN + 0.2) *
+           sign(RAIN);
 }
 
 // What wet ground reflects. The mirror is true for the plane under the car, and fades away from it.
 vec3 reflection(vec3 point, vec3 normal, vec2 wobble, float roughness) {
     vec3 ray = normalize(point - EYE), bounced = reflect(ray, normal);
-    vec3 seen = mix(HAZE.rgb * 0.35, sky_colour(bounced), smoothstep(0.0, 0.14 + 0.2 * roughness, bounced.z + wobble.y));
+    vec3 seen = mix(HAZE.rgb * 0.35, sky_colour(bounced),
+                    smoothstep(0.0, 0.14 + 0.2 * roughness, bounced.z + wobble.y));
 #if QUALITY > 1
     vec2 at = gl_FragCoord.xy * SCREEN.xy * vec2(-1.0, 1.0) + vec2(1.0, 0.0) + wobble * vec2(0.1, 0.3);
     vec3 mirrored = vec3(0.0);

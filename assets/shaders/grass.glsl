@@ -14,7 +14,8 @@ void main() {
     vec3 foot = root + vec3(offset, -dot(offset, slope.xy) / slope.z - 0.01);
     vec4 ground = textureLod(cover, on_cover(foot.xy), 0.0);
     float patchy = textureLod(grain, foot.xy / 25.0, 0.0).r;
-    float size = smoothstep(0.86, 0.98, ground.a) * smoothstep(reach, reach * 0.55, distance(foot.xy, FOCUS.xy)) * step(0.8, slope.z);
+    float size = smoothstep(0.86, 0.98, ground.a) * fading(reach * 0.55, reach, distance(foot.xy, FOCUS.xy)) *
+                 step(0.8, slope.z);
     size *= (0.35 + 1.1 * patchy) * (0.6 + 0.7 * own_luck.x);
     vec3 point = foot + vec3(turned(vertex.xy, own_luck.y * 6.3), vertex.z) * size;
     point.x += detail.w * size * 0.035 * sin(TIME * 2.1 + foot.x * 0.7 + foot.y * 0.4);
@@ -23,7 +24,8 @@ void main() {
     vec3 colour = meadow(ground, textureLod(grain, foot.xy / 250.0, 0.0).r + (patchy - 0.5) * 0.35);
     colour *= mix(vec3(0.9), vec3(1.3, 1.22, 1.15) + 0.2 * (own_luck.z - 0.5), detail.w);
     float sun = world_shadow(foot, slope) * car_shadow(point, slope);
-    shown = display(colour * colour * (1.0 - 0.25 * WETNESS) * (ambient(slope) + sunlight(slope) * sun), haze(point));
+    shown = display(colour * colour * (1.0 - 0.25 * WETNESS) * (ambient(slope) + sunlight(slope) * sun),
+                    haze(point));
 }
 #else
 void main() { result = vec4(shown, 1.0); }

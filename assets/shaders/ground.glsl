@@ -1,5 +1,4 @@
 // LAND, ROAD or RUTS, wet or dry. On an endless PLANE, painted lines give a sense of speed.
-#define SIMPLE (QUALITY == 0 || defined(MIRROR_PASS))
 
 #if SIMPLE
 varying vec3 lit, shaded, on_shadow_map;
@@ -26,11 +25,11 @@ float churned(float rut) { return 1.0 - 0.6 * max(rut, 0.0) / (abs(rut) + 0.012)
 // Grass stands clear of shallow water, and bare ground soaks up a film.
 float puddle(float texture_kind, float water_mm) {
     float hidden = mix(0.0, 7.0, smoothstep(0.6, 1.0, texture_kind));
-    return smoothstep(1.0, 2.6, water_mm - hidden) * (1.0 - smoothstep(30.0, 80.0, water_mm));
+    return smoothstep(1.0, 2.6, water_mm - hidden) * fading(30.0, 80.0, water_mm);
 }
 
 float shine(float texture_kind, float water_mm) {
-    float film = WETNESS * 0.6 * (1.0 - smoothstep(0.2, 0.75, texture_kind)) * step(water_mm, 50.0);
+    float film = WETNESS * 0.6 * fading(0.2, 0.75, texture_kind) * step(water_mm, 50.0);
     film += 0.3 * saturate(1.0 - abs(texture_kind - 0.48) * 9.0); // mud
     return max(max(film, puddle(texture_kind, water_mm)), 0.7 - 4.0 * texture_kind);
 }
@@ -48,8 +47,10 @@ float pressed(vec2 at) {
     float depth = -1.0;
     for (int wheel = 0; wheel < 8; wheel += 2) {
         vec2 from = at - wheels[wheel].xy, path = wheels[wheel + 1].xy;
-        float off = length(from - path * saturate(dot(from, path) / (dot(path, path) + 1e-4))) - wheels[wheel].w;
-        if (off < 0.25 && wheels[wheel].z > 0.0) depth = max(depth, wheels[wheel].z * smoothstep(0.25, 0.08, off));
+        float off =
+            length(from - path * saturate(dot(from, path) / (dot(path, path) + 1e-4))) - wheels[wheel].w;
+        if (off < 0.25 && wheels[wheel].z > 0.0)
+            depth = max(depth, wheels[wheel].z * fading(0.08, 0.25, off));
     }
     return depth;
 }
@@ -60,7 +61,8 @@ void main() {
     float rut = 0.0, coarseness = 1.0;
 #if defined(LAND)
     vec2 cells = abs(vertex.xy - FOCUS.xy) / shape.w;
-    float outer = smoothstep(LAND_CELLS * 0.25 + LAND_STEP * 0.5, LAND_CELLS * 0.5 - LAND_STEP, max(cells.x, cells.y));
+    float outer =
+        smoothstep(LAND_CELLS * 0.25 + LAND_STEP * 0.5, LAND_CELLS * 0.5 - LAND_STEP, max(cells.x, cells.y));
     place.z = mix(place.z, shape.x, outer);
     up.xy = mix(up.xy, shape.yz, outer);
     up.z = sqrt(1.0 - min(dot(up.xy, up.xy), 0.99));
@@ -70,7 +72,7 @@ void main() {
     lane = shape;
     gl_Position = project_nearer(place, 0.002 * distance(place, EYE));
 #else
-    rut = max(shape.x, pressed(vertex.xy));
+    rut = colour.a > 0.4 && colour.a < 0.7 ? max(shape.x, pressed(vertex.xy)) : shape.x;
 #ifdef LID
     gl_Position = project_nearer(place, 0.03 + 0.012 * distance(place, EYE));
 #else
@@ -83,12 +85,14 @@ void main() {
     vec4 mapped = textureLod(cover, on_cover(place.xy), log2(coarseness * cover_place.w));
     mapped.rgb = meadow(mapped, textureLod(grain, place.xy / 250.0, 0.0).r);
     vec4 surface = mix(mapped, colour, own);
-    surface.rgb = mix(surface.rgb, vec3(0.5, 0.46, 0.42), smoothstep(0.8, 0.7, up.z) * (1.0 - own));
+    surface.rgb = mix(surface.rgb, vec3(0.5, 0.46, 0.42), fading(0.7, 0.8, up.z) * (1.0 - own));
     float mottle = texelFetch(grain, ivec2(floor(place.xy + 0.5)) & 255, 0).a - 0.5;
     surface.rgb *= 1.0 + mottle * (0.2 + 0.2 * surface.a) * saturate(1.3 - distance(place, EYE) / 35.0);
     vec3 albedo = dampened(surface, water_mm) * churned(rut);
     vec3 ray = normalize(place - EYE);
-    float mirrors = shine(surface.a, water_mm) * min(fresnel(-dot(ray, up), 0.05), rut == 0.0 ? 1.0 : 0.12) * 0.7;
+    float mirrors =
+        shine(surface.a, water_mm) *
+        min(fresnel(-dot(ray, up), 0.04 + 0.2 * puddle(surface.a, water_mm)), rut == 0.0 ? 1.0 : 0.12) * 0.7;
     vec3 base = albedo * ambient(up) * (1.0 - mirrors) + sky_colour(reflect(ray, up)) * mirrors * 0.8;
     vec4 veil = haze(place);
     lit = display(base + albedo * sunlight(up), veil);
@@ -108,22 +112,26 @@ void main() {
 
 const vec3 WHITE = vec3(0.88, 0.87, 0.82);
 
-// Paint's colour, and how much of it there is. Lines fade rather than break up as they get thinner than a pixel.
+// Paint's colour, and how much of it there is. Lines fade rather than break up as they get thinner than a
+// pixel.
 #if defined(ROAD)
 vec4 markings() {
     vec2 pixels = 1.0 / (fwidth(lane.xy) + 1e-5); // to a metre
     float middle = abs(lane.y), inside = lane.z - middle;
     bool centre = lane.w > 1.5 && middle < inside && fract(lane.x / 9.0) < 0.45;
-    float line = saturate((0.075 - (centre ? middle : abs(inside - 0.3))) * pixels.y + 0.5) * saturate(0.15 * pixels.y + 0.15);
+    float line = saturate((0.075 - (centre ? middle : abs(inside - 0.3))) * pixels.y + 0.5) *
+                 saturate(0.15 * pixels.y + 0.15);
     float red = saturate((abs(fract(lane.x / 3.2) - 0.5) - 0.25) * 3.2 * pixels.x + 0.5);
-    return lane.w < -0.5 && abs(inside + 0.5) < 0.5 ? vec4(mix(WHITE, vec3(0.8, 0.17, 0.12), red), 1.0) : vec4(WHITE, line * step(0.5, lane.w));
+    return lane.w < -0.5 && abs(inside + 0.5) < 0.5 ? vec4(mix(WHITE, vec3(0.8, 0.17, 0.12), red), 1.0)
+                                                    : vec4(WHITE, line * step(0.5, lane.w));
 }
 #elif defined(PLANE)
 #if !SIMPLE
 #define on_plane point.xy
 #endif
 vec4 markings() {
-    vec2 fine = abs(fract(on_plane / 10.0 + 0.5) - 0.5) * 10.0, wide = abs(fract(on_plane / 100.0) - 0.5) * 100.0;
+    vec2 fine = abs(fract(on_plane / 10.0 + 0.5) - 0.5) * 10.0,
+         wide = abs(fract(on_plane / 100.0) - 0.5) * 100.0;
     vec2 pixels = 1.0 / (fwidth(on_plane) + 1e-5);
     vec2 ticks = saturate((0.06 - fine) * pixels + 0.5) * saturate(0.12 * pixels) * step(fine.yx, vec2(0.8));
     vec2 lines = saturate((0.1 - wide) * pixels + 0.5) * saturate(0.2 * pixels);
@@ -152,15 +160,20 @@ void main() {
 #else
 void main() {
     vec2 at = point.xy;
-    vec4 broad = texture(grain, at / 250.0), middling = texture(grain, at / 25.0), close = texture(grain, at / 3.125);
+    vec4 broad = texture(grain, at / 250.0), middling = texture(grain, at / 25.0),
+         close = texture(grain, at / 3.125, -1.0);
     vec3 normal = normalize(facing);
 
     vec4 mapped = texture(cover, on_cover(at));
     float ragged = smoothstep(0.3, 0.6, mapped.a);
     mapped = texture(cover, on_cover(at + (middling.gb - 0.5) * 2.2 * ragged));
     mapped.rgb = meadow(mapped, broad.r + (middling.r - 0.5) * 0.35);
-    float cliff = smoothstep(0.8, 0.74, normal.z + (middling.r - 0.5) * 0.14);
-    mapped = mix(mapped, vec4(vec3(0.5, 0.46, 0.42) * (0.8 + 0.4 * texture(grain, vec2(at.x + at.y, point.z * 9.0) / 160.0).g), 0.6), cliff);
+    float cliff = fading(0.74, 0.8, normal.z + (middling.r - 0.5) * 0.14);
+    mapped = mix(
+        mapped,
+        vec4(vec3(0.5, 0.46, 0.42) * (0.8 + 0.4 * texture(grain, vec2(at.x + at.y, point.z * 9.0) / 160.0).g),
+             0.6),
+        cliff);
     float own = state.y;
 #ifdef ROAD
     float inside = lane.z - abs(lane.y), loose = smoothstep(0.3, 0.5, tint.a);
@@ -168,8 +181,9 @@ void main() {
 #endif
     vec4 surface = mix(mapped, tint, own);
     float rough = smoothstep(0.2, 0.6, surface.a);
-    surface.rgb *= 1.0 + (broad.g - 0.5) * 0.12 + (middling.r - 0.5) * 0.1 + (middling.b - 0.5) * 0.1 * rough +
-                   (close.a - 0.5) * 0.16 + (close.b - 0.5) * 0.2 * rough * (1.5 - surface.a);
+    surface.rgb *= 1.0 + (broad.g - 0.5) * 0.12 + (middling.r - 0.5) * 0.1 +
+                   (middling.b - 0.5) * 0.1 * rough + (close.a - 0.5) * 0.16 +
+                   (close.b - 0.5) * 0.2 * rough * (1.5 - surface.a);
 #ifdef ROAD
     // Traffic polishes two tracks in each lane, and streaks the road along its length.
     float streak = texture(grain, vec2(lane.x / 400.0, lane.y / 14.0)).b - 0.5;
@@ -177,28 +191,36 @@ void main() {
     surface.rgb *= 1.0 + (streak * (0.12 + 0.16 * loose) - tracks * (0.05 + 0.05 * loose)) * own;
 #else
     // Paving is laid in slabs.
-    surface.rgb *= 1.0 + 0.14 * (textureLod(grain, (floor(at / 10.0) + 0.5) / 256.0, 0.0).a - 0.5) * (1.0 - rough) * saturate(2.0 - distance(point, EYE) / 80.0);
+    surface.rgb *= 1.0 + 0.14 * (textureLod(grain, (floor(at / 10.0) + 0.5) / 256.0, 0.0).a - 0.5) *
+                             (1.0 - rough) * saturate(2.0 - distance(point, EYE) / 80.0);
 #endif
     vec4 paint = markings();
     surface.rgb = mix(surface.rgb, paint.rgb, paint.a * (0.8 + 0.3 * close.b));
 
     float water_mm = state.x * (0.72 + 0.56 * middling.r);
     float pool = puddle(surface.a, water_mm);
-    vec3 albedo = dampened(surface, water_mm) * churned(state.z) * (1.0 - 0.3 * pool + paint.a * WETNESS * 0.6);
-    vec3 bumpy = normalize(normal + vec3(close.gb - 0.5 + middling.bg - 0.5, 0.0) * mix(0.42, 0.2, smoothstep(0.6, 1.0, surface.a)) * rough * (1.0 - pool));
+    vec3 albedo =
+        dampened(surface, water_mm) * churned(state.z) * (1.0 - 0.3 * pool + paint.a * WETNESS * 0.6);
+    vec3 bumpy =
+        normalize(normal + vec3(close.gb - 0.5 + middling.bg - 0.5, 0.0) *
+                               mix(0.42, 0.2, smoothstep(0.6, 1.0, surface.a)) * rough * (1.0 - pool));
     float sun = world_shadow(point, normal) * car_shadow(point, normal);
     vec3 light = albedo * (ambient(normal) + sunlight(bumpy) * sun);
 
     vec3 ray = normalize(point - EYE);
     float sheen = pow(saturate(dot(reflect(ray, normal), SUN.xyz)), 7.0) * (1.0 - 0.7 * rough);
     light += SUN_LIGHT.rgb * sheen * sun * 0.07 * (0.6 + 0.8 * close.a);
-    float mirrors = shine(surface.a, water_mm) * mix(1.0, 2.0 * smoothstep(0.35, 0.75, middling.b * 0.6 + close.g * 0.4), rough * (1.0 - pool));
+    float mirrors =
+        shine(surface.a, water_mm) *
+        mix(1.0, 2.0 * smoothstep(0.35, 0.75, middling.b * 0.6 + close.g * 0.4), rough * (1.0 - pool));
     if (mirrors > 0.0) {
         vec2 wobble = mix((close.ba - 0.5) * 0.1, (close.rg - 0.5) * 0.012 + ripples(at * 2.5) * 0.2, pool);
         wobble *= saturate(9.0 / distance(point, EYE));
-        float calm = pool * (0.95 - 0.45 * RAIN * smoothstep(0.45, 0.7, middling.g)); // gusts of rain ruffle it
+        float calm =
+            pool * (0.95 - 0.45 * RAIN * smoothstep(0.45, 0.7, middling.g)); // gusts of rain ruffle it
         float share = min(fresnel(-dot(ray, normal), 0.05 + 0.05 * pool), state.z == 0.0 ? 1.0 : 0.15);
-        light = mix(light, reflection(point, normal, wobble, 1.0 - calm), mirrors * share * (0.55 + 0.35 * max(calm, 1.0 - pool)) * (1.0 - 0.6 * paint.a));
+        light = mix(light, reflection(point, normal, wobble, 1.0 - calm),
+                    mirrors * share * (0.55 + 0.35 * max(calm, 1.0 - pool)) * (1.0 - 0.6 * paint.a));
     }
     result = vec4(display(light, haze(point)), 1.0);
 }

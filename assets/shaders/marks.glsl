@@ -12,7 +12,8 @@ void main() {
     vec3 point = start.xyz + run.xyz * along + edge.xyz * vertex.y * 1.15;
     float far = distance(point, EYE);
     across = vertex.y;
-    stain = vec4(ink * 0.8, 1.0) * edge.w * (1.0 - smoothstep(90.0, 200.0, far)) * smoothstep(run.w - 9.0, run.w - 1.0, far);
+    stain =
+        vec4(ink * 0.8, 1.0) * edge.w * fading(90.0, 200.0, far) * smoothstep(run.w - 9.0, run.w - 1.0, far);
     gl_Position = project_nearer(point, 0.1 + 0.012 * far);
 }
 #else

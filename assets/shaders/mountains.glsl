@@ -9,10 +9,12 @@ varying vec4 facing; // the normal, and the height above the range's foot
 vec3 mountain(vec3 at, vec3 normal, float height, float ragged) {
     float level = height + ragged * 260.0;
     vec3 forest = mix(vec3(0.045, 0.1, 0.06), vec3(0.17, 0.22, 0.07), smoothstep(0.0, 0.25, ragged));
-    vec3 albedo = mix(forest, vec3(0.25, 0.22, 0.22), smoothstep(400.0, 520.0, level + (0.85 - normal.z) * 700.0));
+    vec3 albedo =
+        mix(forest, vec3(0.25, 0.22, 0.22), smoothstep(400.0, 520.0, level + (0.85 - normal.z) * 700.0));
     albedo = mix(albedo, vec3(0.9), smoothstep(760.0, 790.0, level + (normal.z - 0.8) * 800.0));
     vec4 veil = haze(at);
-    veil.rgb = mix(veil.rgb, sky_colour(normalize(at - EYE) + vec3(0.0, 0.0, 0.05)) * (1.0 - 0.15 * OVERCAST), smoothstep(-100.0, 400.0, height));
+    veil.rgb = mix(veil.rgb, sky_colour(normalize(at - EYE) + vec3(0.0, 0.0, 0.05)) * (1.0 - 0.15 * OVERCAST),
+                   smoothstep(-100.0, 400.0, height));
     veil.a *= mix(1.0, 0.8 + 0.2 * OVERCAST, smoothstep(0.0, 900.0, height));
     return display(albedo * (ambient(normal) + sunlight(normal)), veil);
 }

@@ -13,8 +13,9 @@ void main() {
     float far = length(from_eye);
     vec3 side = normalize(cross(streak, from_eye)) * max(0.002, far * SCREEN.z * 0.6);
     bool falls = detail.w < 0.15 + RAIN && far > 2.0; // none inside the car
-    opacity = 0.3 * smoothstep(13.0, 5.0, far) * (0.6 - 0.4 * vertex.x);
-    gl_Position = falls ? project(EYE + from_eye + streak * vertex.x + side * vertex.y) : vec4(2.0, 2.0, 2.0, 1.0);
+    opacity = 0.3 * fading(5.0, 13.0, far) * (0.6 - 0.4 * vertex.x);
+    gl_Position =
+        falls ? project(EYE + from_eye + streak * vertex.x + side * vertex.y) : vec4(2.0, 2.0, 2.0, 1.0);
 }
 #else
 void main() { result = vec4(0.85, 0.9, 0.95, 1.0) * opacity; }

@@ -28,7 +28,8 @@ void main() {
 #if QUALITY == 0
     ray = vec3(on_cloud_layer(vertex), 0.52 - 0.22 * OVERCAST);
     clear = display(clear_sky(vertex));
-    cloud = vec4(display(cloud_colour(vertex, 0.75 - 0.45 * OVERCAST)), 0.9 * smoothstep(0.02, 0.2, vertex.z));
+    cloud =
+        vec4(display(cloud_colour(vertex, 0.75 - 0.45 * OVERCAST)), 0.9 * smoothstep(0.02, 0.2, vertex.z));
 #else
     ray = vertex;
 #endif
@@ -43,7 +44,9 @@ void main() {
     vec3 towards = normalize(ray);
     vec2 at = on_cloud_layer(towards);
     float thick = texture(grain, at).r, fringe = texture(grain, at * 3.7).r - 0.5;
-    float lit = saturate(0.7 - 0.35 * OVERCAST + (thick + 0.15 * fringe - texture(grain, at + SUN.xy * 0.014).r) * (4.0 - 2.5 * OVERCAST));
+    float lit =
+        saturate(0.7 - 0.35 * OVERCAST +
+                 (thick + 0.15 * fringe - texture(grain, at + SUN.xy * 0.014).r) * (4.0 - 2.5 * OVERCAST));
     float cover = smoothstep(0.0, 0.06 + 0.35 * OVERCAST, thick + 0.24 * fringe - 0.53 + 0.38 * OVERCAST);
     float disc = smoothstep(0.9993, 0.9997, dot(towards, SUN.xyz)) * (1.0 - OVERCAST);
     vec3 light = clear_sky(towards) + SUN_LIGHT.rgb * disc * 4.0;

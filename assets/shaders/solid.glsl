@@ -1,5 +1,4 @@
 // Whatever stands on the ground. It may be INSTANCED, LEAFY or LETTERED.
-#define SIMPLE (QUALITY == 0 || defined(MIRROR_PASS))
 
 varying vec3 point;
 #if SIMPLE
@@ -17,7 +16,8 @@ vec3 shade(vec3 at, vec3 colour, vec3 normal, float sun) {
 #ifdef LEAFY
     // Light wraps round foliage, and glows through it against the sun.
     float through = pow(saturate(dot(normalize(at - EYE), SUN.xyz)), 4.0);
-    vec3 direct = SUN_LIGHT.rgb * (saturate(dot(normal, SUN.xyz) * 0.75 + 0.25) + 0.3 * through) * (0.12 + 0.88 * sun);
+    vec3 direct =
+        SUN_LIGHT.rgb * (saturate(dot(normal, SUN.xyz) * 0.75 + 0.25) + 0.3 * through) * (0.12 + 0.88 * sun);
 #else
     vec3 direct = sunlight(normal) * sun;
 #endif

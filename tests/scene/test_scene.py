@@ -102,7 +102,7 @@ def test_lamps_light(film):
 
 
 def test_wheels_steer_and_flatten(film):
-    film, side = film(Simulation()), View(look=np.pi / 2)
+    film, side = film(Simulation(track=plane(surface="ice"))), View(look=np.pi / 2)
     plain = film.shot(side)
     for change in ({"steer_angle": 0.5}, {"deflection": 0.09}, {"spin_angle": 0.6}, {"carcass_x": 0.1}):
         rows = np.nonzero(changed(plain, film.shot(side, **change)))[0]

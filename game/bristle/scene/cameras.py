@@ -93,6 +93,7 @@ class Cameras:
             shot = self._trackside(pose)
         elif view.camera == "cockpit":
             seat = self.mounts.eye + np.array([view.seat[0], 0, view.seat[1]])
+            seat[1] *= min(1, (math.pi - min(math.pi, abs(self._look))) / 1.2)  # leaning in to look back
             shot = self._aboard(pose, seat, math.radians(view.fov_deg), 0.06)
         elif view.camera == "bonnet":
             # Looking round, it rises to see over the roof.

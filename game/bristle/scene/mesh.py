@@ -108,6 +108,13 @@ def sheet(points: Array, colour: Numbers) -> Mesh:
     return solid(points.reshape(-1, 3), grid_triangles(*points.shape[:2]), colours)
 
 
+def tiles(points: Array, colours: Numbers) -> Mesh:
+    """Like a sheet, but flat from point to point, with a colour for each cell."""
+    corners = points.reshape(-1, 3)[grid_triangles(*points.shape[:2]).ravel()]
+    cells = np.broadcast_to(colours, (points.shape[0] - 1, points.shape[1] - 1, 4)).reshape(-1, 4)
+    return solid(corners, np.arange(len(corners)).reshape(-1, 3), cells.repeat(6, axis=0))
+
+
 def loft(rings: Numbers, colour: Colour) -> Mesh:
     """A closed solid through rings that each run anticlockwise, seen from the next."""
     loops = np.asarray(rings, float)

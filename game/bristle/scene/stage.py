@@ -58,8 +58,9 @@ class Row(IntEnum):
     FLOOR = 8  # the plane under the car
     SCREEN = 9  # 1 / pixels across and up; rad to a pixel
     FOCUS = 10  # the middle of the land's finest level
-    SHADOW_MAP = 11  # world to map: four rows
-    CAR_SHADOW_MAP = 15
+    SHEEN = 11  # of the ground under the car, 0 to 1
+    SHADOW_MAP = 12  # world to map: four rows
+    CAR_SHADOW_MAP = 16
 
 
 class Stage:
@@ -197,7 +198,9 @@ class Stage:
     def _shadow_buffer(self, which: Pass, pixels: int) -> Any:
         depths = _target()
         depths.minfilter = depths.magfilter = p3d.SamplerState.FT_shadow
-        self._buffer(which, (pixels, pixels), p3d.FrameBufferProperties()).add_render_texture(
+        wanted = p3d.FrameBufferProperties()
+        wanted.set_rgba_bits(8, 0, 0, 0)  # Panda3D adds colour regardless, so ask for the least
+        self._buffer(which, (pixels, pixels), wanted).add_render_texture(
             depths, p3d.GraphicsOutput.RTM_bind_or_copy, p3d.GraphicsOutput.RTP_depth
         )
         return depths

@@ -91,6 +91,12 @@ class Cockpit:
         yield pillow((x + 0.79, y, z - 0.275), (0.17, 0.35, 0.18), _TRIM, 0.4)
         for vent in (-0.07, 0.07, 0.12 - wide, wide - 0.12):
             yield box((edge + 0.02, vent, brow - 0.1), (0.02, 0.11, 0.05), BLACK)
+        back = shell.opening[0]
+        yield box(
+            (back, 0, (floor + shell.belt(back)) / 2),
+            (0.04, 2 * shell.deck_edge(back), shell.belt(back) - floor),
+            _TRIM,
+        )
         yield box((x + 0.3, 0, floor + 0.12), (1.1, 0.22, 0.26), _TRIM)
         yield pillow((x - 0.27, y, z - 0.45), (0.16, 0.48, 0.66), _CLOTH).paired()
         yield pillow((x - 0.3, y, z - 0.05), (0.1, 0.24, 0.2), _CLOTH).paired()

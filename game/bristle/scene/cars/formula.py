@@ -6,7 +6,7 @@ import numpy as np
 
 from bristle.scene.cars.canvas import BRAKE, REVERSE, Canvas
 from bristle.scene.cars.fittings import exhaust, mirror, wing
-from bristle.scene.cars.layout import BLACK, CREAM, GLOSS, LIVERY, PIANO, RED_LENS, WHITE_LENS, Layout
+from bristle.scene.cars.layout import BLACK, CLEAR, CREAM, GLOSS, LIVERY, PIANO, RED_LENS, WHITE_LENS, Layout
 from bristle.scene.mesh import Array, Mesh, Numbers, box, loft, pillow, tube, xyz
 
 _PAINTED = (1, 1, 1, GLOSS)
@@ -74,7 +74,7 @@ def formula_body(layout: Layout, canvas: Canvas) -> Iterator[Mesh]:
     ).paired()
     yield pillow((layout.x(0.39), 0, z(0.9)), (0.03, 0.16, 0.12), BLACK, 0.8)
     yield box((layout.x(0.4), 0, z(0.01)), (layout.wheelbase * 0.55, 0.6 + 4 * pod, 0.025), PIANO)
-    foot = np.array([layout.x(0.68), 0.24, z(0.55)])
+    foot = np.array([layout.x(0.74), 0.22, z(0.55)])
     yield mirror(foot, foot + np.array([0, 0.17, 0.1]), (0.07, 0.14, 0.06), layout.accent)
     yield from _wings(layout, canvas, inside)
     for x, y, height in layout.hubs[::2]:
@@ -118,4 +118,5 @@ def _paint(layout: Layout, canvas: Canvas, pod: float) -> None:
         layout.accent,
     )
     top.disc((float(x(1.15)), 0), 0.1, CREAM)
-    top.panel((float(x(0.405)), float(x(0.66))), (-0.22, 0.22), BLACK, 0.16)
+    top.panel((float(x(0.4)), float(x(0.69))), (-0.235, 0.235), BLACK, 0.17)
+    top.panel((float(x(0.41)), float(x(0.68))), (-0.21, 0.21), CLEAR, 0.15)

@@ -29,6 +29,8 @@ class Shell:
             (*layout.hubs[wheel, ::2], layout.radii[wheel] + self.style.arch_gap) for wheel in (0, 2)
         ]
         self.cabin = layout.x(self.style.cabin)
+        # Where the deck is cut away for the seats.
+        self.opening = max(self.cabin[0] + 0.05, self.arches[1][0] + self.arches[1][2]), self.cabin[3] - 0.1
 
     def _smooth(self, curve: Curve, x: Numbers) -> Array:
         stations, values = np.transpose(curve)

@@ -16,14 +16,14 @@ from bristle.scene.gpu import Shape
 from bristle.scene.landscape.cover import Cover, is_sticky
 from bristle.scene.mesh import DETAIL, Array, Mesh
 from bristle.scene.pose import Pose
-from bristle.scene.stage import SQUARE, Layer, Stage
+from bristle.scene.stage import SQUARE, Layer, Row, Stage
 
 
 class Effects:
     def __init__(
         self, stage: Stage, world: World, surfaces: Sequence[Surface], cover: Cover, ruts: RutSource | None
     ) -> None:
-        self._surfaces = surfaces
+        self._surfaces, self._frame = surfaces, stage.frame
         self._ruts = Ruts(stage, world, cover, ruts)
         self.marks, self.particles = Marks(stage, self._ruts.reach), Particles(stage)
         self._rain = Shape.of(_raindrops(stage.quality.raindrops))
@@ -34,6 +34,7 @@ class Effects:
         """`dt` is negative in a rewind, which takes back what came after."""
         self._rain.show(bool(pose.sample["rain_mm_h"] > 0))
         touching, wetness = contacts(pose, tyres, self._surfaces), float(pose.sample["wetness"])
+        self._frame[Row.SHEEN, 0] = wetness * sum(contact.surface.kind == "hard" for contact in touching) / 4
         self._ruts.update(pose, touching, origin)
         if dt > 0:
             self.marks.lay(pose, touching, wetness, pose.time)

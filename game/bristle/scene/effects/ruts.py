@@ -11,21 +11,22 @@ import numpy as np
 from bristle.core.world import World
 from bristle.scene.effects.contact import Contact
 from bristle.scene.gpu import Shape, Uniforms
-from bristle.scene.landscape.cover import GROUND_COLUMNS, OWN, SHAPE, Cover
-from bristle.scene.mesh import Array, Mesh, unit, xyz
+from bristle.scene.landscape.cover import GRASSY, GROUND_COLUMNS, OWN, SHAPE, TEXTURE, Cover
+from bristle.scene.mesh import NORMAL, Array, Mesh, unit, xyz
 from bristle.scene.pose import Pose
 from bristle.scene.stage import Layer, Stage
 
 RutMap = tuple[float, float, float, Array]  # the south-west corner, the cell size, and depths by y and x
 RutSource = Callable[[float, float], RutMap | None]
 _INTERVALS = {True: 0.1, False: 1.0}  # s between looks at the map, on soil and off it
+_VERTEX_BUDGET = 6000
 _SHALLOWEST = 0.004  # m
 
 
 class Ruts:
     def __init__(self, stage: Stage, world: World, cover: Cover, source: RutSource | None) -> None:
         self._world, self._cover, self._source = world, cover, source
-        self.reach = (14.0, 22.0, 28.0)[stage.quality.level]
+        self.reach = self._reach_now = (14.0, 22.0, 28.0)[stage.quality.level]
         self._shape, self._wheels = Shape(GROUND_COLUMNS), Uniforms(8)
         self._shape.show(False)
         for shader, layer in (("ground RUTS", Layer.RUTS), ("ground RUTS LID", Layer.RUT_LID)):
@@ -57,9 +58,12 @@ class Ruts:
             shares = np.linspace(-0.3, 0.25, 40)[:, None] * pose.velocity[:2]
             paths = np.array([contact.point[:2] + shares for contact in sunk]).reshape(-1, 2)
             local = (found[0] - origin[0], found[1] - origin[1], *found[2:])
-            mesh = rut_mesh(self._world, self._cover, local, pose.position, self.reach, paths)
+            mesh = rut_mesh(self._world, self._cover, local, pose.position, self._reach_now, paths)
         if mesh:
             self._shape.set_mesh(mesh.vertices, mesh.triangles)
+            # On churned ground the reach draws in, to hold the cost level.
+            room = (_VERTEX_BUDGET / max(1, len(mesh.vertices))) ** 0.1
+            self._reach_now = max(10.0, min(self.reach, self._reach_now * room))
         self._shape.show(mesh is not None)
 
 
@@ -113,12 +117,12 @@ def rut_mesh(
 
     spots = world.ground(corner[0] + i * cell, corner[1] + j * cell, centre[2] + 2)
     vertices = cover.vertices(spots)
-    vertices[:, OWN] = (spots["road"] >= 0) & (vertices[:, 9] < 1)
+    vertices[:, OWN] = (spots["road"] >= 0) & (vertices[:, TEXTURE] != GRASSY)
     # Smoothing hides the cells' corners. Soil heaps up beside a rut.
     smooth = _blurred(depths)
     relief = np.minimum(2 * smooth, _spread(depths)) - 2 * (_blurred(smooth) - smooth).clip(0)
     fade = ((reach - np.hypot(spots["x"] - centre[0], spots["y"] - centre[1])) / 4).clip(0, 1)
     slope = xyz(relief[i + 1, j] - relief[i - 1, j], relief[i, j + 1] - relief[i, j - 1], 0) / cell
-    vertices[:, 3:6] = unit(vertices[:, 3:6] + slope * fade[:, None])
+    vertices[:, NORMAL] = unit(vertices[:, NORMAL] + slope * fade[:, None])
     vertices[:, SHAPE.start] = relief[i, j] * fade
     return Mesh(vertices, triangles.reshape(-1, 3))

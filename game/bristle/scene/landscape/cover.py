@@ -15,7 +15,7 @@ from bristle.scene.mesh import Array, xyz
 # `wet` is pooling and mm of standing water. `own` is how far the colour replaces the map's.
 # `shape` means one thing for land, one for roads and one for ruts.
 GROUND_COLUMNS = {"vertex": 3, "normal": 3, "colour": 4, "wet": 2, "own": 1, "shape": 4}
-OWN, SHAPE = 12, slice(13, 17)
+TEXTURE, WATER, OWN, SHAPE = 9, 11, 12, slice(13, 17)
 
 # The fourth number of a colour is its texture.
 ICE, PAVED, MUDDY, BARE, GRASSY = 0.0, 0.2, 0.48, 0.6, 1.0
@@ -90,7 +90,9 @@ class Cover:
             reach = xyz(sections["left"] + 0.3, -sections["right"] - 0.3)[..., None]
             edges = sections["position"][:, None] + sections["leftward"][:, None] * reach
             corners = (edges[..., :2] - self._corner) * self._scale
-            for quad in np.concatenate([corners[:-1], corners[1:, ::-1]], axis=1).reshape(-1, 8).tolist():
+            x, y, z = sections["position"][1:].T
+            quads = np.concatenate([corners[:-1], corners[1:, ::-1]], axis=1).reshape(-1, 8)
+            for quad in quads[z < world.land(x, y)["z"] + 1].tolist():
                 pen.polygon(quad, worn)
         return np.array(picture)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bristle.core.world import World
 from bristle.scene.gpu import Shape
-from bristle.scene.landscape.cover import GROUND_COLUMNS, SHAPE, Cover
+from bristle.scene.landscape.cover import GRASSY, GROUND_COLUMNS, SHAPE, TEXTURE, WATER, Cover
 from bristle.scene.landscape.plants import tuft
 from bristle.scene.landscape.sight import Sight
 from bristle.scene.mesh import Array, grid_triangles, xyz
@@ -83,7 +83,8 @@ class Land:
             self._under_roads(spots["z"][::2, ::2], x[0], y[0], 2 * cell),
             *np.moveaxis(spots["normal"][::2, ::2, :2], -1, 0),
         )
-        spots["z"] = self._under_roads(spots["z"], x[0], y[0], cell)
+        if level:
+            spots["z"] = self._under_roads(spots["z"], x[0], y[0], cell)
         vertices = self._cover.vertices(spots[2:-2, 2:-2])
         shape = vertices.reshape(cells + 1, cells + 1, -1)[..., SHAPE]
         coarse = coarse[1:-1, 1:-1]
@@ -107,7 +108,7 @@ class Land:
         span = cell * (len(heights) - 1)
         first, last = np.searchsorted(all_x, np.array([west, west + span - 0.01], np.float32))
         inside = first + np.flatnonzero(np.abs(all_y[first:last] - (south + span / 2)) < span / 2 - 0.01)
-        if cell <= FINEST_CELL or not len(inside):
+        if not len(inside):
             return heights
         u, v = (all_x[inside] - west) / cell, (all_y[inside] - south) / cell
         i, j, size, flat = u.astype(int), v.astype(int), len(heights), heights.ravel()
@@ -120,8 +121,7 @@ class Land:
         return np.asarray(heights - sink.reshape(size, size))
 
     def _tufts(self, vertices: Array) -> Array:
-        grassy = vertices[(vertices[:, 9] == 1) & (vertices[:, 11] == 0)]
-        return np.asarray(grassy[:, :6])
+        return vertices[:, :6].compress((vertices[:, TEXTURE] == GRASSY) & (vertices[:, WATER] == 0), axis=0)
 
 
 @lru_cache(maxsize=128)

@@ -10,7 +10,7 @@ from bristle.definitions.track import Prop
 from bristle.scene.lettering import font
 from bristle.scene.mesh import Array, Mesh, box, join, sheet, xyz
 
-_POST = (0.6, 0.61, 0.62, 0)
+_POST, _TRIM, _INK = (0.6, 0.61, 0.62, 0), (0.93, 0.91, 0.85, 0), (0.12, 0.12, 0.14, 0)
 _BOARD = {"sign": (0.1, 0.27, 0.36), "gantry": (0.8, 0.2, 0.13)}
 _CELL = (384, 128)  # pixels, while the texts are few
 _PICTURE = 2048  # pixels at most, each way
@@ -22,6 +22,20 @@ def _board_size(prop: Prop) -> tuple[float, float]:
     if prop.kind == "gantry":
         return wide, min(1.6, tall / 4)
     return wide, min(0.6 * tall, wide * (0.24 + 0.14 * min(3, prop.text.count("\n") + 1)))
+
+
+def _chequers(thick: float, high: float) -> Mesh:
+    """For the left end of a banner."""
+    side = high * 0.95 / 4
+    return join(
+        box(
+            (0, -side * (column + 0.5), side * (row - 1.5)),
+            (thick, side, side),
+            (_TRIM, _INK)[(row + column) % 2],
+        )
+        for row in range(4)
+        for column in range(4)
+    )
 
 
 class Signs:
@@ -49,7 +63,9 @@ class Signs:
         thick = 0.36 if gantry else 0.1
         parts = [
             box((0, 0, middle), (thick + 0.04, wide, high), colour),
-            self._words(prop.text, wide, high, colour).moved((-thick / 2 - 0.04, 0, middle)),
+            self._words(prop.text, max(wide / 2, wide - 2 * high * gantry), high, colour).moved(
+                (-thick / 2 - 0.04, 0, middle)
+            ),
         ]
         parts += [
             box((0, y, top / 2 - 0.52), (thick, thick, top + 1), _POST)
@@ -59,12 +75,15 @@ class Signs:
             box(
                 (0, 0, middle + end * high / 2),
                 (thick + 0.07, wide + 0.02, 0.05 * high),
-                (0.93, 0.91, 0.85, 0),
+                _TRIM,
             )
             for end in (-1, 1)
         ]
         if gantry:
-            parts.append(parts[1].turned("z", np.pi))
+            parts += [
+                parts[1].turned("z", np.pi),
+                _chequers(thick + 0.09, high).moved((0, wide / 2, middle)).paired(),
+            ]
         return join(parts)
 
     def _words(self, text: str, wide: float, high: float, colour: tuple[float, ...]) -> Mesh:

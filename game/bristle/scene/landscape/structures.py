@@ -10,7 +10,7 @@ from bristle.scene.gpu import Shape, texture
 from bristle.scene.landscape.buildings import building
 from bristle.scene.landscape.sight import Pieces, Sight
 from bristle.scene.landscape.signs import Signs
-from bristle.scene.mesh import COLOUR, Array, Mesh, box, join, sheet, unit, xyz
+from bristle.scene.mesh import Array, Mesh, box, join, sheet, tiles, unit, xyz
 from bristle.scene.stage import Layer, Pass, Stage
 
 _CONCRETE, _STEEL = (0.74, 0.72, 0.67, 0), (0.72, 0.74, 0.76, 0)
@@ -81,16 +81,10 @@ def _barrier(barrier: Barrier) -> Iterator[Sized]:
     post = box((0, 0, high / 2 - 0.3), (0.09, 0.09, high + 0.5), (0.42, 0.42, 0.43, 0))
     for run in _runs(len(feet)):
         if barrier.kind == "rail":
-            yield sheet(points[run].swapaxes(0, 1), _STEEL).faceted(), 0.9
-            yield (
-                Mesh(
-                    np.concatenate([post.moved(foot).vertices for foot in feet[run]]),
-                    np.concatenate([post.triangles[:8] + 24 * i for i in range(len(feet[run]))]),
-                ),
-                0.35,
-            )
+            yield tiles(points[run].swapaxes(0, 1), _STEEL), 0.9
+            yield join(post.moved(foot) for foot in feet[run]), 0.35
         else:
-            yield sheet(points[run].swapaxes(0, 1), _CONCRETE).faceted(), 2.0
+            yield tiles(points[run].swapaxes(0, 1), _CONCRETE), 2.0
     if barrier.kind == "wall":
         for end in (points[0, ::-1], points[-1]):
             yield sheet(end[[[0, 3], [1, 2]]].swapaxes(0, 1)[::-1], _CONCRETE), 1.0
@@ -109,13 +103,9 @@ def _bulk(ribbon: Ribbon, world: World) -> Iterator[Sized]:
     outline = np.stack([edges[:, 1], under[:, 1], under[:, 0], edges[:, 0]], axis=1)
     for run in _runs(len(along)):
         if clear[run].any():
-            mesh = sheet(outline[run].swapaxes(0, 1), _CONCRETE).faceted()
-            if ribbon.road.decks:  # the sides of stunts and bridges are striped
-                strip, row = np.divmod(np.arange(len(mesh.vertices)) // 6, len(along[run]) - 1)
-                stripe = (along[run][row] // 2 % 2 == 0)[:, None]
-                if len(mesh.vertices) == 18 * (len(along[run]) - 1):
-                    mesh.vertices[strip != 1, COLOUR] = np.where(stripe, _RED, _WHITE)[strip != 1]
-            yield mesh, 4.0
+            stripes = np.where(along[run][:-1, None] % 4 < 2, _RED, _WHITE)
+            sides = stripes if ribbon.road.decks else _CONCRETE  # of stunts and bridges
+            yield tiles(outline[run].swapaxes(0, 1), np.broadcast_arrays(sides, [_CONCRETE], sides)), 4.0
     for end, order in ((0, [[0, 3], [1, 2]]), (-1, [[3, 0], [2, 1]])):
         if clear[end] and not ribbon.road.closed:
             yield sheet(outline[end][np.array(order)], _CONCRETE), 4.0
@@ -131,7 +121,5 @@ def _start_lines(course: Course) -> Iterator[Mesh]:
         )
         spots = ribbon.spots(along + np.linspace(-0.8, 0.8, 4)[:, None], across)
         points: Array = xyz(spots["x"], spots["y"], spots["z"]) + 0.012 * spots["normal"]
-        mesh = sheet(points, _WHITE).faceted()
-        row, column = np.divmod(np.arange(len(mesh.vertices)) // 6, len(across) - 1)
-        mesh.vertices[(row + column) % 2 == 0, COLOUR] = _DARK
-        yield mesh
+        dark = np.add.outer(range(3), range(len(across) - 1)) % 2 == 0
+        yield tiles(points, np.where(dark[..., None], _DARK, _WHITE))
