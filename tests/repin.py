@@ -1,8 +1,9 @@
 """After a change to the physics that was meant: `uv run python tests/repin.py`.
 
 It pins the state that the oldest fixture now leads to, raises the physics' version if that state has
-changed, and records a fixture for a format that has none. With `--unreleased`, for as long as nobody
-holds recordings in this format, it records this format's fixture afresh and leaves the version alone.
+changed, records a fixture for a format that has none, and pins the fields that have been added. With
+`--unreleased`, for as long as nobody holds recordings in this format, it records this format's fixture
+and its fields afresh, and leaves the version alone.
 """
 
 import argparse
@@ -14,8 +15,9 @@ from bristle.recording import versions
 from bristle.recording.reader import read_recording
 from bristle.sim.replay import Replay
 from drives import FIXTURES, eventful_drive
+from schema import breaches, schema_of
 
-PIN = FIXTURES / "pinned.json"
+PIN, SCHEMA = FIXTURES / "pinned.json", FIXTURES / "schema.json"
 
 
 def pinned_checksum():
@@ -30,6 +32,8 @@ def main():
     fixture, physics = FIXTURES / f"format-{versions.FORMAT}.drive", versions.PHYSICS
     if unreleased or not fixture.exists():
         eventful_drive(40).save(fixture)
+    if unreleased or not breaches(json.loads(SCHEMA.read_text()), schema_of()):
+        SCHEMA.write_text(json.dumps(schema_of()) + "\n")
     checksum = pinned_checksum()
     if not unreleased and checksum != json.loads(PIN.read_text())["checksum"]:
         physics += 1

@@ -99,7 +99,6 @@ def test_one_changed_control_is_caught_at_the_next_checksum(sound, file):
     [
         [[0, {"type": "place", "x": float("nan")}]],
         [[0, {"type": "place", "speed": 1e9}]],
-        [[0, {"type": "exec", "code": "1"}]],
         [[240, {"type": "reset"}]],
         [[9, {"type": "reset"}], [8, {"type": "reset"}]],
         [[0, {"type": "return", "steps": 241, "events": 1}]],
@@ -125,8 +124,31 @@ def test_decompression_is_bounded(sound, file):
 def test_a_newer_format_names_its_maker(sound, file):
     framer, title = Framer(), msgspec.msgpack.decode(payloads(sound)[0]) | {"made_by": "9.1", "new": 1}
     framer._seal = MAGIC + b"\xff\0"
-    with pytest.raises(InputError, match=r"made by Bristle 9\.1 in a format newer"):
+    with pytest.raises(InputError, match=r"format is newer than 1\. Bristle 9\.1 made it"):
         read_recording(file(framer._seal + framer.frame(msgspec.msgpack.encode(title))))
+
+
+@pytest.mark.parametrize(
+    ("setup", "event", "named"),
+    [
+        ({"wind": 3.0}, {"type": "reset"}, "wind"),
+        ({"assists": ["launch"]}, {"type": "reset"}, "launch"),
+        ({}, {"type": "snow", "mm_h": 1.0}, "snow"),
+        ({}, {"type": "rain", "mm_h": 1.0, "hail": True}, "hail"),
+    ],
+)
+def test_what_a_later_release_added_is_named_and_not_taken_for_damage(sound, file, setup, event, named):
+    parts = payloads(with_events(sound, [[0, event]]))
+    parts[1] = msgspec.msgpack.encode(msgspec.msgpack.decode(parts[1]) | setup)
+    with pytest.raises(InputError, match=f"needs a later Bristle: .*{named}.* made it"):
+        bristle.verify(file(forged(parts)))
+
+
+def test_a_bound_that_a_later_release_widened_is_not_taken_for_damage(sound, file):
+    parts = payloads(with_events(sound, [[0, {"type": "rain", "mm_h": 900.0}]]))
+    parts[0] = msgspec.msgpack.encode(msgspec.msgpack.decode(parts[0]) | {"made_by": "9.1"})
+    with pytest.raises(InputError, match=r"needs a later Bristle: .*mm_h.* 9\.1 made it"):
+        read_recording(file(forged(parts)))
 
 
 def test_mangled_contents_behind_sound_seals_are_refused_or_driven(sound, file):

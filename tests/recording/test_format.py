@@ -4,6 +4,7 @@ import json
 import struct
 import zlib
 from hashlib import blake2b
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
@@ -13,7 +14,8 @@ import bristle
 from bristle.recording.reader import read_recording
 from bristle.recording.versions import FORMAT, PHYSICS
 from drives import FIXTURES, OPENING
-from repin import PIN, pinned_checksum
+from repin import PIN, SCHEMA, pinned_checksum
+from schema import breaches, schema_of
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
@@ -34,6 +36,31 @@ def test_a_file_of_each_format_opens_and_can_be_watched(version):
 def test_the_physics_is_as_pinned():
     pin = {"physics": PHYSICS, "checksum": pinned_checksum()}
     assert pin == json.loads(PIN.read_text()), "if that was meant: uv run python tests/repin.py"
+
+
+def test_all_that_a_recording_could_ever_hold_still_reads_the_same():
+    assert breaches(json.loads(SCHEMA.read_text()), schema_of()) == []
+
+
+MASS = ("mass", Annotated[float, msgspec.Meta(ge=1, le=9)])
+DRIVE = ("drive", Literal["front", "rear"], "rear")
+
+
+@pytest.mark.parametrize(
+    ("fields", "breach"),
+    [
+        ([MASS, DRIVE, ("wing", float, 0.0)], None),
+        ([("mass", float | None), ("drive", Literal["front", "rear", "all"], "rear")], None),
+        ([MASS, ("wing", float), DRIVE], "Part.wing: needs a default"),
+        ([MASS], "Part.drive: has gone"),
+        ([MASS, (*DRIVE[:2], "front")], "Part.drive: its default changed"),
+        ([MASS, ("drive", Literal["rear"], "rear")], "Part.drive: a type or a choice has gone"),
+        ([("mass", Annotated[float, msgspec.Meta(ge=1, le=8)]), DRIVE], "Part.mass: its maximum is tighter"),
+    ],
+)
+def test_a_change_that_would_strand_a_recording_is_named(fields, breach):
+    old, new = (schema_of(msgspec.defstruct("Part", each)) for each in ([MASS, DRIVE], fields))
+    assert breaches(old, new) == [breach] * bool(breach)
 
 
 def test_the_manual_describes_the_file():

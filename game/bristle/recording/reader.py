@@ -26,7 +26,12 @@ from bristle.recording.writer import MOST_EVENT_BYTES, Title, release
 MOST_SETUP_BYTES = 32_000_000
 _Offset = Annotated[int, Meta(ge=0, lt=CHUNK_STEPS)]
 _Events = list[tuple[_Offset, Event | Return]]
+_NOT_KNOWN = ("Object contains unknown field", "Invalid value", "Invalid enum value")  # as msgspec begins
 _TITLE, _SETUP, _EVENTS = Decoder(Title), Decoder(Setup), Decoder(_Events)
+
+
+class _Newer(Exception):
+    """Soundly sealed, but with a field, event or value that this release does not know."""
 
 
 @dataclass(frozen=True)
@@ -61,13 +66,13 @@ def refuse_to_replace_others(path: Path) -> None:
 def read_recording(path: Path) -> Recording:
     """As much as is sound. It is refused if that does not include its car and track."""
     with _heading(path) as (file, title, frames):
-        tape = Tape(_decode(_SETUP, inflate(next(frames), MOST_SETUP_BYTES)))
+        tape = Tape(_decode(_SETUP, inflate(next(frames), MOST_SETUP_BYTES), title))
         try:
-            last_checksum = _read_chunks(frames, tape)
+            last_checksum = _read_chunks(frames, tape, title)
             if last_checksum is not None and file.read(1):
                 raise Damage("something follows its end")
         except Damage as damage:
-            return Recording(path, title, tape, None, f"{damage}{_by(title)}")
+            return Recording(path, title, tape, None, str(damage))
         return Recording(path, title, tape, last_checksum)
 
 
@@ -87,33 +92,29 @@ def _heading(path: Path) -> Iterator[tuple[BinaryIO, Title, Iterator[bytes]]]:
         try:
             title = _decode(_TITLE, next(frames))
             if signature != SIGNATURE:
-                raise InputError(f"{path}: made by Bristle {title.made_by} in a format newer than {FORMAT}")
+                raise _Newer(f"its format is newer than {FORMAT}")
             yield file, title, frames
         except StopIteration:
             raise InputError(
                 f"{path}: {'cut off before the drive begins' if signature else 'empty'}"
             ) from None
         except Damage as damage:
-            raise InputError(f"{path}: damaged: {damage}{_by(title)}") from None
+            raise InputError(f"{path}: damaged: {damage}") from None
+        except _Newer as news:
+            versions = f" Bristle {title.made_by} made it; this is {release()}." if title else ""
+            raise InputError(f"{path}: needs a later Bristle: {news}.{versions}") from None
 
 
-def _by(title: Title | None) -> str:
-    """A later release may have written fields that this one does not know."""
-    return (
-        f" (made by Bristle {title.made_by}; this is {release()})"
-        if title and title.made_by != release()
-        else ""
-    )
-
-
-def _decode(decoder: Decoder[Any], data: bytes) -> Any:
+def _decode(decoder: Decoder[Any], data: bytes, title: Title | None = None) -> Any:
     try:
         return decoder.decode(data)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise Damage(str(error)[:300]) from None
+        # No earlier release wrote a value that this one refuses. A later commit has this one's version.
+        foreign = isinstance(error, msgspec.ValidationError) and title and title.made_by != release()
+        raise (_Newer if foreign or str(error).startswith(_NOT_KNOWN) else Damage)(str(error)[:300]) from None
 
 
-def _read_chunks(frames: Iterator[bytes], tape: Tape) -> int | None:
+def _read_chunks(frames: Iterator[bytes], tape: Tape, title: Title) -> int | None:
     """Fills the tape, and gives the checksum at its end if it gets there."""
     bodies: list[bytes] = []
     events: list[tuple[int, Event | Return]] = []
@@ -121,7 +122,8 @@ def _read_chunks(frames: Iterator[bytes], tape: Tape) -> int | None:
     try:
         for payload in frames:
             data = inflate(payload, BODY.itemsize + allowance)
-            count, entries = int.from_bytes(data[:2], "little"), _decode(_EVENTS, data[BODY.itemsize :])
+            count = int.from_bytes(data[:2], "little")
+            entries = _decode(_EVENTS, data[BODY.itemsize :], title)
             allowance -= len(data) - BODY.itemsize
             offsets = [offset for offset, _ in entries]
             if count > CHUNK_STEPS or offsets != sorted(offsets) or (offsets and offsets[-1] > count):
