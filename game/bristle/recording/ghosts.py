@@ -13,8 +13,7 @@ from msgspec import Meta
 from bristle.core.library import STEP_RATE
 from bristle.core.simulation import POSE_STEPS, SAMPLE
 from bristle.definitions.base import InputError, Name
-from bristle.definitions.checks import from_numpy
-from bristle.definitions.track import Track
+from bristle.definitions.track import Route, Track
 from bristle.formats.output import replacing
 from bristle.formats.source import read_bytes
 from bristle.recording import library
@@ -67,16 +66,18 @@ class _Stored(msgspec.Struct, frozen=True):
 def best_laps(track: Track) -> dict[tuple[str, str], Ghost]:
     """By route and car."""
     ghosts = {}
-    for stored in _read_all(f"{_digest(track.roads, track.routes)}-*.lap"):
-        poses = np.frombuffer(stored.poses, GHOST_POSE, len(stored.poses) // GHOST_POSE.itemsize)
-        if len(poses) and (abs(poses.view("<f4")) < 1e7).all():
-            ghosts[stored.lap.route, stored.lap.car] = Ghost(stored.lap, poses)
+    for route in track.routes:
+        for stored in _read_all(f"{_shape_of(track, route)}-*.lap"):
+            poses = np.frombuffer(stored.poses, GHOST_POSE, len(stored.poses) // GHOST_POSE.itemsize)
+            if len(poses) and (abs(poses.view("<f4")) < 1e7).all():
+                ghosts[route.name, stored.lap.car] = Ghost(stored.lap, poses)
     return ghosts
 
 
 def save_best(track: Track, ghost: Ghost, recording: Path) -> None:
     """Unless another copy of the game has done better meanwhile."""
-    name = f"{_digest(track.roads, track.routes)}-{_digest(ghost.lap.route, ghost.lap.car)}.lap"
+    route = next(route for route in track.routes if route.name == ghost.lap.route)
+    name = f"{_shape_of(track, route)}-{_digest(ghost.lap.car)}.lap"
     if all(ghost.lap.beats(stored.lap) for stored in _read_all(name)):
         _folder().mkdir(parents=True, exist_ok=True)
         with replacing(_folder() / name) as file:
@@ -91,8 +92,16 @@ def _folder() -> Path:
     return library.folder() / "best-laps"
 
 
+def _shape_of(track: Track, route: Route) -> str:
+    """Only what makes two times comparable, so that laps outlast edits to the rest, and new fields."""
+    road = next(road for road in track.roads if road.name == route.road)
+    lengths = [route.start, route.end or 0, *route.sectors]
+    lengths += [metres for p in road.points for metres in (p.x, p.y, p.z, p.left, p.right)]
+    return _digest(road.surface, road.closed, [round(metres * 100) for metres in lengths])
+
+
 def _digest(*values: object) -> str:
-    return blake2b(msgspec.msgpack.encode(values, enc_hook=from_numpy), digest_size=8).hexdigest()
+    return blake2b(msgspec.msgpack.encode(values), digest_size=8).hexdigest()
 
 
 def _read_all(pattern: str) -> Iterator[_Stored]:
