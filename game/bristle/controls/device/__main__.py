@@ -11,20 +11,23 @@ from bristle.controls.messages import Link
 
 
 def main() -> None:
-    link = Link(os.dup(1))
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a driver's stray print must not land in the shared file
+    # Both move out of the drivers' way. A stray print would land in the shared file; and on Windows, a
+    # wheel's driver can wait for ever, as it loads, on a thread that is reading standard input.
+    lifeline, link = os.dup(0), Link(os.dup(1))
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the game to answer
     game_over = threading.Event()
 
     def watch_game() -> None:
-        os.read(0, 1)
+        os.read(lifeline, 1)
         game_over.set()
         time.sleep(1)
         os._exit(1)  # a driver has hung the loop
 
-    hub = Hub()
-    # Only now: on Windows, loading a library can wait for ever on a thread that is reading standard input.
     threading.Thread(target=watch_game, daemon=True).start()
+    hub = Hub()
     try:
         loop = Loop(link, hub, time.perf_counter())
         while not game_over.is_set():
