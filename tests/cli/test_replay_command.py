@@ -1,9 +1,16 @@
 import csv
+import errno
+import multiprocessing
 import os
 import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -115,6 +122,41 @@ def test_controls_go_out_and_come_back(run, tmp_path):
     assert "leaves out its events: place, rain" in run("a.drive --controls a.csv")[1]
 
 
+def test_another_drive_or_a_typed_table_is_set_aside_and_the_same_one_is_not(run, tmp_path):
+    short_drive(3).save("b.drive")
+    typed, driven = "t,steer\n0,0.1\n2\n", (tmp_path / "b.drive").read_bytes()
+    (tmp_path / "b.csv").write_text(typed)
+    assert "now in b-earlier.drive" in run("a.drive --save b.drive --controls b.csv")[1]
+    assert run("a.drive --save b.drive --controls b.csv")[0] == run("a.drive --save a.drive")[0] == 0
+    assert sorted(path.name for path in tmp_path.glob("*earlier*")) == ["b-earlier.csv", "b-earlier.drive"]
+    assert (tmp_path / "b-earlier.drive").read_bytes() == driven
+    assert (tmp_path / "b-earlier.csv").read_text() == typed
+    assert run("a.drive --controls -")[1] == (tmp_path / "b.csv").read_text()
+
+
+def test_only_what_a_checksum_covers_is_called_verified(run):
+    assert "verified: 2.0 s repeat" in run("a.drive --verify --until 2.9")[1]
+
+
+def test_workers_can_be_spawned_as_on_windows_and_macos(run, tmp_path, monkeypatch):
+    spawning = partial(ProcessPoolExecutor, mp_context=multiprocessing.get_context("spawn"))
+    monkeypatch.setattr("bristle.cli.replay.ProcessPoolExecutor", spawning)
+    shutil.copy("a.drive", "b.drive")
+    (tmp_path / "._a.drive").write_bytes(bytes(4096))
+    assert run(". --verify")[1].endswith("2 of 2 verified\n")
+
+
+def test_a_pipe_that_closes_as_on_windows_is_no_failure(run, monkeypatch):
+    def closed(*_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("bristle.cli.replay_job.write_csv", closed)
+    assert run("a.drive --csv -")[0] == 2
+    monkeypatch.setattr("bristle.formats.output.sys", SimpleNamespace(platform="win32"))
+    with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
+        assert run("a.drive --csv -") == (141, "", "")
+
+
 def test_laps_are_listed_with_rewound_ones_marked(run):
     sim = bristle.Simulation(track="valley", warm=True)
     sim.autopilot(laps=1, log=False)
@@ -132,6 +174,13 @@ def test_laps_are_listed_with_rewound_ones_marked(run):
         ("a.drive --csv a.drive", "write over a drive"),
         ("a.drive --tyres slick --save a.drive", "lose the original"),
         ("a.drive --save notes.txt", "not a recording, so it was not written over"),
+        ("a.drive --csv notes.txt", "not telemetry"),
+        ("a.drive --screenshot a.drive --offscreen", "must end in .png"),
+        ("a.drive --tyres slick --diff a.drive --save a.drive", "what --diff compares with"),
+        ("a.drive --csv out --controls out", "the same name"),
+        ("a.drive --csv a.csv --start 2", "--start goes with watching"),
+        ("a.drive --csv a.csv --video a.avi", "end a video's name in .mp4"),
+        ("a.drive --save=-", "needs a file's name"),
         ("a.drive --csv nowhere/a.csv", "nowhere/a.csv: No such file"),
         ("a.drive --tolerance 1 --csv x.csv", "goes with --verify"),
         ("a.drive --verify --as-driven", "simulates nothing"),

@@ -70,7 +70,8 @@ def test_exported_controls_repeat_the_drive_without_its_rewinds(tmp_path):
     sim.run(2, steer=generator.uniform(-1, 1, 480), throttle=generator.random(480), lockers=True)
     sim.rewind(0.5)
     sim.run(1, brake=generator.random(240) ** 8, clutch=generator.random(240), gear=1, low_range=True)
-    write_controls(tmp_path / "out.csv", sim.tape, sim.tape.end)
+    with (tmp_path / "out.csv").open("wb") as file:
+        write_controls(file, sim.tape, sim.tape.end)
     again = bristle.Simulation(car="truck")
     again.play(bristle.read_controls(tmp_path / "out.csv"))
     assert again.checksum() == sim.checksum()

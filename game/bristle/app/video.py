@@ -3,7 +3,6 @@
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from bristle.app.viewer import Picture
 from bristle.core.library import STEP_RATE
 from bristle.core.synthesiser import RATE
 from bristle.definitions.base import InputError
-from bristle.formats.output import draft_of
+from bristle.formats.output import draft_of, is_closed_pipe
 from bristle.scene.window import pixels
 from bristle.sim.playback import Playback
 from bristle.sound.mix import Mix
@@ -58,39 +57,31 @@ def write_video(
         _write_sound(sound, playback, frames, fps)
         command = [
             *(ffmpeg_path, "-y", "-loglevel", "error"),
-            *(
-                "-f",
-                "rawvideo",
-                "-pix_fmt",
-                "rgb24",
-                "-s",
-                f"{width}x{height}",
-                "-r",
-                str(fps),
-                "-i",
-                "pipe:",
-            ),
+            *("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{width}x{height}"),
+            *("-r", str(fps), "-i", "pipe:"),
             *("-f", "f32le", "-ar", str(RATE), "-ac", "2", "-i", f"file:{sound}"),
             # Players want even sides, and assume these colours of anything the size of HD.
             *("-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709", "-colorspace", "bt709"),
             *("-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-pix_fmt", "yuv420p", "-c:a", "aac"),
             *("-shortest", "-movflags", "+faststart", "-f", "mp4", f"file:{draft}"),
         ]
-        with (
-            log.open("wb") as errors,
-            suppress(BrokenPipeError),
-            subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors) as ffmpeg,
-        ):
-            assert ffmpeg.stdin
-            for steps in progress(frames):
-                stage.step(partial(frame, steps), 1 / fps)
-                ffmpeg.stdin.write(pixels(stage.screen.window)[..., :3].tobytes())
-                if stage.screen.closing:
-                    break
+        try:
+            with (
+                log.open("wb") as errors,
+                subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors) as ffmpeg,
+            ):
+                assert ffmpeg.stdin
+                for steps in progress(frames):
+                    stage.step(partial(frame, steps), 1 / fps)
+                    ffmpeg.stdin.write(pixels(stage.screen.window).tobytes())
+                    if stage.screen.closing:
+                        break
+        except OSError as error:
+            if not is_closed_pipe(error):
+                raise
         if ffmpeg.wait():
-            raise InputError(
-                f"{path}: ffmpeg could not write it: {log.read_text(errors='replace').strip()[-300:]}"
-            )
+            cause = log.read_text("utf-8", "replace").strip()[-300:]
+            raise InputError(f"{path}: ffmpeg could not write it: {cause}")
 
 
 def _write_sound(path: Path, playback: Playback, frames: Sequence[float], fps: int) -> None:

@@ -13,6 +13,7 @@ from cyclopts import App, CycloptsError, Parameter
 from bristle.cli.drive import drive
 from bristle.cli.terminal import complain
 from bristle.definitions.base import InputError, StartError
+from bristle.formats.output import is_closed_pipe
 
 BAD_INPUT, CRASHED, INTERRUPTED, PIPE_CLOSED = 2, 70, 130, 141
 
@@ -62,16 +63,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
-        return PIPE_CLOSED
     except SystemExit as error:
-        if isinstance(
-            error.__context__, BrokenPipeError
-        ):  # rich exits with 1, which has another meaning here
+        if is_closed_pipe(error.__context__):  # rich exits with 1, which has another meaning here
             return PIPE_CLOSED
         raise
     except OSError as error:
+        if is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
+            return PIPE_CLOSED
         complain(f"{error.filename}: {error.strerror}" if error.filename else f"{error}{_log(error)}")
         return BAD_INPUT
     except Exception as error:

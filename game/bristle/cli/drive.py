@@ -31,7 +31,7 @@ def drive(
     offscreen: bool = False,
     seconds: Annotated[float | None, Parameter(validator=options.within(0.01, 1e6))] = None,
     frames: Annotated[int | None, Parameter(validator=options.within(1, 1e8))] = None,
-    screenshot: Path | None = None,
+    screenshot: options.Screenshot = None,
 ) -> None:
     """Drive. What is not given is as you last left it.
 
@@ -46,12 +46,9 @@ def drive(
         offscreen: Draw with no window or display.
         seconds: Stop after this long, in real time.
         frames: Draw this many frames, each 1/60 s of driving, as fast as possible.
-        screenshot: Save the last frame as a PNG.
     """
     if seconds and frames:
         raise InputError("give --seconds or --frames, not both")
-    if screenshot and (screenshot.is_dir() or not screenshot.parent.is_dir()):
-        raise InputError(f"{screenshot}: a screenshot needs a file's name, in a folder that exists")
     if record and (record.is_dir() or not record.parent.is_dir()):
         raise InputError(f"{record}: a recording needs a file's name, in a folder that exists")
     from bristle.app.game import play  # slow to load, and --help has no need of them

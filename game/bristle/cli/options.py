@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter, Token
@@ -21,6 +22,12 @@ def _number_or_name(_: Any, tokens: Sequence[Token]) -> int | str:
     return int(text) if text.isdecimal() else text
 
 
+def _picture(_: Any, path: Path | None) -> None:
+    """By its ending, a slip of the hand cannot write a picture over a recording or a tyre."""
+    if path and (path.suffix.lower() not in (".png", ".jpg", ".jpeg") or not path.parent.is_dir()):
+        raise ValueError("It must end in .png or .jpg, in a folder that exists.")
+
+
 Car = Annotated[str | None, Parameter(name="--car", help="A built-in car, or a car file.")]
 Tyres = Annotated[str | None, Parameter(name="--tyres", help="A built-in tyre, or a tyre file.")]
 Compound = Annotated[
@@ -32,3 +39,6 @@ Pressure = Annotated[
 ]
 Rain = Annotated[float | None, Parameter(name="--rain", validator=within(0, 200), help="Rain in mm an hour.")]
 Track = Annotated[str | None, Parameter(name="--track", help="A built-in track, or a track file.")]
+Screenshot = Annotated[
+    Path | None, Parameter(name="--screenshot", validator=_picture, help="Save the last frame as a PNG.")
+]

@@ -16,14 +16,15 @@ from bristle.app.launch import Launch, Quality
 from bristle.cli import options
 from bristle.cli.drive import parse_size
 from bristle.cli.replay_job import Job, Outcome, load, work
+from bristle.cli.replay_outputs import ENDINGS, STANDARD_OUTPUT
 from bristle.cli.terminal import complain, console, with_progress
 from bristle.definitions.base import InputError, printable
 from bristle.recording import library
 from bristle.sim.playback import open_playback
 
 Seconds = Annotated[float | None, Parameter(validator=options.within(0, 1e9))]
+Table = Annotated[Path | None, Parameter(allow_leading_hyphen=True)]
 _interrupted = threading.Event()  # in a worker process
-_OUTPUTS = {"csv": ".csv", "save": ".drive", "controls": "-controls.csv", "plot": ".png"}
 
 
 def replay(
@@ -34,8 +35,8 @@ def replay(
     diff: Path | None = None,
     save: Path | None = None,
     as_driven: bool = False,
-    csv: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None,
-    controls: Path | None = None,
+    csv: Table = None,
+    controls: Table = None,
     plot: Path | None = None,
     laps: bool = False,
     video: Path | None = None,
@@ -52,7 +53,7 @@ def replay(
     fps: Annotated[int | None, Parameter(validator=options.within(1, 240))] = None,
     offscreen: bool = False,
     frames: Annotated[int | None, Parameter(validator=options.within(1, 1e8))] = None,
-    screenshot: Path | None = None,
+    screenshot: options.Screenshot = None,
 ) -> int:
     """Watch a recording, check that it repeats, or turn it into telemetry, plots or a video.
 
@@ -79,7 +80,6 @@ def replay(
         fps: Frames a second: 60 for a video.
         frames: Draw this many frames, each 1/60 s, and stop.
         offscreen: Draw with no display.
-        screenshot: Save the last frame as a PNG.
     """
     job = Job(
         verify=verify,
@@ -103,6 +103,13 @@ def replay(
     watching = video or screenshot or frames or not job.has_work
     if watching and len(paths) > 1:
         raise InputError("watch one recording at a time; --verify, --csv, --save and --plot take many")
+    drawing = {"start": start, "camera": camera, "quality": quality, "size": size, "fps": fps}
+    if not watching and (unused := [name for name, value in drawing.items() if value is not None]):
+        raise InputError(f"--{unused[0]} goes with watching or --video")
+    if video and video.suffix.lower() != ".mp4":
+        raise InputError(f"{video}: end a video's name in .mp4")
+    if start is not None and until is not None and start >= until:
+        raise InputError("--start must come before --until")
     status = _report(_outcomes(paths, job), len(paths), job) if job.has_work else 0
     if watching and status < 2:
         from bristle.cli.replay_watch import film, watch  # these load Panda3D
@@ -128,7 +135,7 @@ def replay(
 def _find(path: Path) -> list[Path]:
     """PowerShell leaves wildcards to us; and `bristle list` shows names without their folder."""
     if os.path.isdir(path):  # noqa: PTH112 (a Path's own raises for a name that is too long)
-        found = sorted(path.glob("*.drive"))
+        found = sorted(path.glob(library.RECORDINGS))
         if not found:
             raise InputError(f"{path}: a folder with no .drive files in it")
         return found
@@ -176,10 +183,12 @@ def _work_unless_interrupted(path: Path, job: Job) -> Outcome:
 
 
 def _into_folders(job: Job, path: Path, several: bool) -> Job:
-    for option, ending in _OUTPUTS.items():
-        out: Path | None = getattr(job, option)
-        if out and (several or out.is_dir()):
-            if str(out) == "-" or (out.suffix.lower() == Path(f"a{ending}").suffix and not out.is_dir()):
+    for option, out in job.outputs.items():
+        if several or out.is_dir():
+            ending = ENDINGS[option]
+            if out == STANDARD_OUTPUT or (
+                out.suffix.lower() == Path(f"a{ending}").suffix and not out.is_dir()
+            ):
                 raise InputError(f"with several recordings, --{option} names a folder, not {out}")
             out.mkdir(parents=True, exist_ok=True)
             job = replace(job, **{option: out / f"{path.stem}{ending}"})  # type: ignore[arg-type]
@@ -191,7 +200,7 @@ def _report(outcomes: Iterator[Outcome], count: int, job: Job) -> int:
     for outcome in outcomes:
         statuses.append(outcome.status)
         for line in outcome.lines:
-            console(stderr=str(job.csv) == "-").print(printable(line), soft_wrap=True)
+            console(stderr=STANDARD_OUTPUT in job.outputs.values()).print(printable(line), soft_wrap=True)
         if outcome.refusal:
             complain(outcome.refusal)
     if count > 1 and job.verify:

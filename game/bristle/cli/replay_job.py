@@ -1,20 +1,19 @@
 """All that `bristle replay` does to one file without drawing it."""
 
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from bristle.cli import replay_outputs as outputs
 from bristle.core.library import STEP_RATE
 from bristle.core.simulation import PAGE_STEPS, POSE_STEPS, SAMPLE
 from bristle.definitions.base import InputError
-from bristle.formats.output import replacing
+from bristle.formats.output import is_closed_pipe
 from bristle.recording.controls_csv import read_controls, write_controls
 from bristle.recording.ghosts import Lap
 from bristle.recording.laps import LapTimer
-from bristle.recording.reader import Recording, is_recording, read_recording, refuse_to_replace_others
+from bristle.recording.reader import Recording, is_recording, read_recording
 from bristle.recording.tape import Return, Rows
 from bristle.recording.trace import TRACE, trace_rows
 from bristle.recording.writer import title_of
@@ -55,13 +54,14 @@ class Job:
             raise InputError(
                 "--as-driven simulates nothing, so it goes only with watching, --video, --csv or --diff"
             )
-        outputs = [path.resolve() for path in (self.csv, self.save, self.controls, self.plot) if path]
-        if any(outputs.count(path) > 1 and not path.is_dir() and path.suffix for path in outputs):
-            raise InputError("two outputs have the same name")
+
+    @property
+    def outputs(self) -> dict[str, Path]:
+        return {option: path for option in outputs.ENDINGS if (path := getattr(self, option))}
 
     @property
     def has_work(self) -> bool:
-        return any((self.verify, self.diff, self.laps, self.csv, self.save, self.controls, self.plot))
+        return any((self.verify, self.diff, self.laps, self.outputs))
 
 
 class Outcome(NamedTuple):
@@ -96,19 +96,23 @@ def load(path: Path, job: Job) -> tuple[Recording, WhatIf]:
 
 def work(path: Path, job: Job) -> Outcome:
     lines: list[str] = []
+    status, refusal = BAD_INPUT, ""
     try:
         status = _work(*load(path, job), job, lines)
     except InputError as error:
-        return Outcome(BAD_INPUT, lines, str(error))
-    except BrokenPipeError:
-        raise
+        refusal = str(error)
     except OSError as error:
-        return Outcome(BAD_INPUT, lines, f"{error.filename or path}: {error.strerror}")
-    return Outcome(status, [f"{path}: {line}" for line in lines])
+        if is_closed_pipe(error):
+            raise
+        refusal = f"{error.filename or path}: {error.strerror}"
+    return Outcome(status, [f"{path}: {line}" for line in lines], refusal)
 
 
 def _work(recording: Recording, changes: WhatIf, job: Job, lines: list[str]) -> int:
-    _protect_files(recording, changes, job)
+    outputs.protect(job.outputs, recording.path, job.diff)
+    in_place = job.save and job.save.is_file() and job.save.samefile(recording.path)
+    if in_place and (changes or job.until is not None or recording.damage):
+        raise InputError(f"{job.save}: saving a changed or shortened drive here would lose the original")
     status = DIFFERS if recording.damage else 0
     if recording.flaw and not job.verify:
         lines.append(f"{recording.flaw}; this goes up to there")
@@ -125,12 +129,13 @@ def _work(recording: Recording, changes: WhatIf, job: Job, lines: list[str]) -> 
     if job.laps:
         lines += _laps(Replay(recording, changes, job.until))
     if job.csv:
-        with nullcontext(sys.stdout.buffer) if str(job.csv) == "-" else replacing(job.csv) as file:
+        with outputs.telemetry_file(job.csv) as file:
             dtype, steps_a_row = (TRACE, POSE_STEPS) if job.as_driven else (SAMPLE, 1)
             write_csv(file, dtype, _blocks(recording, changes, job.until, job.as_driven), steps_a_row)
     if job.controls:
         tape = recording.tape
-        write_controls(job.controls, tape, end_of(tape, job.until))
+        with outputs.controls_file(job.controls, lines) as file:
+            write_controls(file, tape, end_of(tape, job.until))
         if left_out := {
             type(event).__name__.lower() for _, event in tape.events if not isinstance(event, Return)
         }:
@@ -138,20 +143,8 @@ def _work(recording: Recording, changes: WhatIf, job: Job, lines: list[str]) -> 
     if job.plot:
         _plot(recording, changes, job.until, job.plot)
     if job.save:
-        replay.sim.save(job.save)
+        outputs.save(replay.sim, recording, job.save, lines)
     return status
-
-
-def _protect_files(recording: Recording, changes: WhatIf, job: Job) -> None:
-    for out in (job.csv, job.controls, job.plot):
-        if out and out.is_file() and (is_recording(out) or out.samefile(recording.path)):
-            raise InputError(f"{out}: that would write over a drive")
-        if out and job.diff and out.resolve() == job.diff.resolve():
-            raise InputError(f"{out}: that would write over what --diff compares with")
-    if job.save and job.save.is_file():
-        refuse_to_replace_others(job.save)
-        if job.save.samefile(recording.path) and (changes or job.until is not None or recording.damage):
-            raise InputError(f"{job.save}: saving a changed or shortened drive here would lose the original")
 
 
 def _blocks(recording: Recording, changes: WhatIf, until: float | None, as_driven: bool) -> Iterator[Rows]:
@@ -182,9 +175,7 @@ def _difference(
         return None if found and not found.channel and past_until else found
 
     difference, how = compare(job.as_driven), ""
-    if theirs and not (
-        difference or job.as_driven or changes
-    ):  # they may have been made by different physics
+    if theirs and not (difference or job.as_driven or changes):  # other physics may have made one
         difference, how = compare(True), "the same under today's physics; as driven, "
     lines.append(f"against {other}: {f'{how}{difference}' if difference else 'the same at every step'}")
     if difference and difference.channel and not (job.as_driven or how):  # rounding may hide the real change

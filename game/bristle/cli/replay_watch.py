@@ -12,7 +12,6 @@ from bristle.app.start import taken_over
 from bristle.app.video import find_ffmpeg, frame_steps, write_video
 from bristle.app.viewer import Viewer
 from bristle.cli.terminal import with_progress
-from bristle.definitions.base import InputError
 from bristle.formats.settings import SettingsFile
 from bristle.sim.playback import Playback
 
@@ -35,8 +34,6 @@ def watch(playback: Playback, launch: Launch, start: float, camera: str | None) 
 
 
 def film(path: Path, playback: Playback, launch: Launch, start: float, camera: str | None) -> None:
-    if path.suffix.lower() != ".mp4":
-        raise InputError(f"{path}: end a video's name in .mp4")
     ffmpeg, fps = find_ffmpeg(), round(launch.most_fps or _VIDEO_FPS)
     frames = frame_steps(playback, start, fps)[: launch.frames]
     with open_stage(replace(launch, offscreen=True, frames=len(frames)), SettingsFile()) as stage:

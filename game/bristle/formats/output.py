@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -48,3 +49,9 @@ def draft_of(path: Path) -> Iterator[Path]:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     with draft_of(path) as draft, draft.open("wb") as file:
         yield file
+
+
+def is_closed_pipe(error: BaseException | None) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    nameless = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (nameless and sys.platform == "win32")

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from os import PathLike
-from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from bristle.core.controls import AUTOMATIC, CONTROLS, FULL_SCALE, MANUAL_CLUTCH
 from bristle.core.library import STEP_RATE
 from bristle.definitions.base import InputError
 from bristle.definitions.checks import file_path
-from bristle.formats.output import replacing
 from bristle.formats.source import did_you_mean, quoted, read_text
 from bristle.recording.tape import MOST_STEPS, Mark, Rows, Tape
 
@@ -30,18 +29,17 @@ _COMMENT = re.compile(r"#(?!\S+[!?]$|n/[av]$|#+$)")  # but not a spreadsheet's e
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?", re.ASCII)
 
 
-def write_controls(path: Path, tape: Tape, end: Mark) -> None:
+def write_controls(file: BinaryIO, tape: Tape, end: Mark) -> None:
     """Those that led to a mark, without what was rewound over. A row is written only where they change."""
-    with replacing(path) as file:
-        file.write(",".join(name for name in _RANGES if name != "ramp").encode() + b"\n")
-        steps, held = 0, (0, 0, 0, 0, 0, AUTOMATIC, 0)
-        for leg in reversed(list(tape.past(end))):
-            for controls in (part for part in tape.between(*leg) if isinstance(part, np.ndarray)):
-                for row in controls.tolist():
-                    if row != held or not steps:
-                        file.write(_line(steps, row))
-                    steps, held = steps + 1, row
-        file.write(_line(steps, held))
+    file.write(",".join(name for name in _RANGES if name != "ramp").encode() + b"\n")
+    steps, held = 0, (0, 0, 0, 0, 0, AUTOMATIC, 0)
+    for leg in reversed(list(tape.past(end))):
+        for controls in (part for part in tape.between(*leg) if isinstance(part, np.ndarray)):
+            for row in controls.tolist():
+                if row != held or not steps:
+                    file.write(_line(steps, row))
+                steps, held = steps + 1, row
+    file.write(_line(steps, held))
 
 
 def _line(steps: int, row: tuple[int, ...]) -> bytes:

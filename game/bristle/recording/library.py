@@ -14,6 +14,7 @@ from bristle.recording.reader import read_title
 from bristle.recording.writer import Title
 
 BUDGET = 250_000_000  # bytes of unnamed drives
+RECORDINGS = "[!.]*.drive"  # macOS leaves a ._name beside each file that it copies to a stick
 _UNNAMED = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(-\d+)?\.drive", re.ASCII)
 
 
@@ -64,6 +65,11 @@ def free_path(path: Path) -> Path:
     return next(candidate for candidate in numbered(path) if not candidate.exists())
 
 
+def set_aside(path: Path) -> Path:
+    """Makes way for a new file: lap.drive becomes lap-earlier.drive."""
+    return path.rename(free_path(path.with_stem(f"{path.stem}-earlier")))
+
+
 def create(path: Path) -> BinaryIO:
     """A new file, under the next free name, even if another copy of the game wants the same one."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -80,7 +86,7 @@ def keep(listed: Listed) -> Path:
 def _newest_first() -> list[tuple[Path, int]]:
     found = []
     with suppress(OSError):
-        for path in folder().glob("*.drive"):
+        for path in folder().glob(RECORDINGS):
             with suppress(OSError):  # another copy of the game may be pruning
                 status = path.stat()
                 found.append((status.st_mtime_ns, path, status.st_size))

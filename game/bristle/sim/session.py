@@ -32,7 +32,7 @@ class Session:
         if record:
             if record.is_file() and record.stat().st_size:
                 refuse_to_replace_others(record)
-                record.rename(library.free_path(record.with_stem(f"{record.stem}-earlier")))
+                library.set_aside(record)
             file = record.open("wb", buffering=0)
             self._spool.add(record, lambda: file)
         path = library.automatic_path()

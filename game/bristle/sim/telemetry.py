@@ -1,6 +1,7 @@
 """Channels as CSV: a row a step, a column a number, and each heading with its unit."""
 
 import warnings
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from pathlib import Path
@@ -55,6 +56,11 @@ def write_csv(file: BinaryIO, dtype: np.dtype[np.void], blocks: Iterable[Rows], 
         )
         file.write(b"\n".join(map(b",".join, zip(*parts, strict=True))) + b"\n")
         done += len(rows)
+
+
+def is_telemetry(path: Path) -> bool:
+    with opened(path) as file:
+        return file.read(100).removeprefix(BOM_UTF8).startswith(f"{_FIRST},".encode())
 
 
 def read_csv(path: Path, dtype: np.dtype[np.void], steps_a_row: int = 1) -> Iterator[Rows]:

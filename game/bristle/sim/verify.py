@@ -50,7 +50,8 @@ def judge(replay: Replay, tolerance: float | None = None) -> Verdict:
     if recording.damage:
         return Verdict(False, f"does not verify: {recording.flaw}")
     reaches_end = replay.end == recording.tape.end and recording.last_checksum is not None
-    if seconds < 1 and not reaches_end:
+    checked = seconds if reaches_end else seconds // 1  # there is a checksum for each whole second
+    if not (checked or reaches_end):
         return Verdict(False, f"does not verify: {recording.flaw or 'it stops'} before its first checksum")
     cut = f" It was {recording.flaw}." if recording.flaw else ""
     differs_at = _first_difference(replay)
@@ -59,7 +60,7 @@ def judge(replay: Replay, tolerance: float | None = None) -> Verdict:
     limit = PARTED if tolerance is None else tolerance
     parts_at, widest, widest_at = _gaps(replay, limit)
     if differs_at is None and not widest:
-        return Verdict(True, f"verified: {seconds:.1f} s repeat exactly.{cut}")
+        return Verdict(True, f"verified: {checked:.1f} s repeat exactly.{cut}")
 
     passed = tolerance is not None and parts_at is None
     paths = f"{widest:.4g} m apart at most, at {widest_at:.1f} s" if widest else "the same"
