@@ -164,6 +164,8 @@ def test_a_cars_tyres_may_lie_beside_it_but_not_outside(tmp_path):
 
 def test_a_compound_of_a_file_that_has_none_is_refused():
     assert "no compound '1'" in refusal(bristle.load_tyre, "slick", 1)
+    assert "to load_tyre" in refusal(bristle.Simulation, "coupe", "pad", bristle.load_tyre("formula"), 1)
+    assert "four tyres" in refusal(bristle.Simulation, "coupe", "pad", ["slick"] * 4)
 
 
 def test_a_tyre_for_another_car_says_which():

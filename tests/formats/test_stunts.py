@@ -77,6 +77,18 @@ def test_grass_slows_it_in_proportion_to_its_speed(path):
     assert rate == pytest.approx(0.3125, rel=0.08)
 
 
+def test_top_speed_on_grass_in_the_best_gear(path):
+    mph, ratios = np.arange(1, 200, 0.1)[:, None], raw(path, f"{raw(path, 'B', 0)[0]:.0f}H", 0x10)
+    rpm, speed = mph * ratios / 256, mph * MPH
+    torque = raw(path, "103B", 0x3B)[np.minimum(rpm // 128, 102).astype(int)] * (rpm <= raw(path, "H", 0x0C))
+    pull = torque * 5.4233 * rpm * np.pi / 30 / speed / (raw(path, "H", 2) * 46.56)
+    held = speed * (pull >= (0.3125 + drag_over_mass(path) * speed) * speed)
+    sim = bristle.Simulation(path, bristle.plane(surface="grass"))
+    sim.place(speed=0.7 * held.max())
+    log = sim.run(20, throttle=1, gear=held.max(axis=0).argmax() + 1)
+    assert log["speed"][-RATE:].mean() == pytest.approx(held.max(), rel=0.1)
+
+
 def test_the_order_of_the_chunks_does_not_matter(tmp_path):
     (tmp_path / "a").write_bytes(stunts_car())
     (tmp_path / "b").write_bytes(stunts_car(order=(b"simd", b"gnam", b"edes")))

@@ -24,9 +24,13 @@ def test_compounds_are_chosen_by_number_or_name():
     assert compounds(SAMPLE_TBC) == ["Soft", "Broken", "Monsoon"]
     assert {front(compound=choice).name for choice in (2, "2", "monsoon", "Mon")} == {"Monsoon"}
     assert "Did you mean Monsoon?" in refusal(load_tyres, SAMPLE_TBC, "monsun")
-    for choice in 3, -1, 0.5, None:
+    for choice in 3, -1, 0.5, None, np.arange(2):
         assert "0 (Soft), 1 (Broken), 2 (Monsoon)" in refusal(load_tyres, SAMPLE_TBC, choice)
     assert "no grip" in refusal(load_tyres, SAMPLE_TBC, "Broken")
+
+
+def test_a_compound_can_be_named_by_a_number_that_is_no_compounds(tmp_path):
+    assert front(edited(SAMPLE_TBC, tmp_path, "Monsoon", "200"), 200).name == "200"
 
 
 def test_the_report_says_what_was_used_estimated_and_ignored():

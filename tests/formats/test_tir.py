@@ -93,3 +93,7 @@ def test_a_mistake_gets_its_line_and_cause(tmp_path, old, new, cause):
 def test_a_slip_that_would_leave_a_default_gets_its_line(tmp_path, new, cause):
     message = refusal(load_tyres, edited(SAMPLE_TIR, tmp_path, "LMUX                 = 0.97", new))
     assert f"line {line_of(SAMPLE_TIR, 'LMUX')}:" in message and cause in message
+
+
+def test_a_camber_term_that_would_give_boundless_grip_is_refused(tmp_path):
+    assert "pdy3 is 1e+06" in refusal(load_tyres, edited(SAMPLE_TIR, tmp_path, "PDY3", "PDY3 = 1e6 $"))

@@ -108,6 +108,12 @@ def test_a_mistake_is_named(tmp_path, cause):
         load_track(tmp_path / "bad.toml")
 
 
+def test_a_mistake_that_shows_only_when_it_is_built_names_the_file(tmp_path):
+    (tmp_path / "bad.toml").write_text(HEAD + road("{ at = [0, 0] }, { at = [3000, 0] }"))
+    with pytest.raises(bristle.InputError, match=r"bad\.toml.*leaves the land"):
+        bristle.Simulation(track=tmp_path / "bad.toml")
+
+
 NUMBERS = [match.span() for match in re.finditer(r"-?\d+\.?\d*|true", EXAMPLE)]
 ODD = ["0", "1", "-1", "0.01", "60", "199", "-2999", "40000", "1e99", "nan", "true", '"x"', "", "[]"]
 

@@ -27,6 +27,10 @@ SHORTEST_ROUTE = 10.0  # m
 Numbering = Callable[[str | None], int]
 
 
+class TrackError(InputError):
+    """A track that cannot be built. Its definition does not know its file, which the caller can add."""
+
+
 def assemble_world(track: Track, surfaces: Sequence[Surface]) -> World:
     names = [surface.name for surface in surfaces]
 
@@ -46,7 +50,7 @@ def assemble_world(track: Track, surfaces: Sequence[Surface]) -> World:
         }
         return _landscape(track, track.land, head, number) if track.land else World(track, _pack(head, {}))
     except InputError as error:
-        raise InputError(f"track {track.name!r}: {error}") from None
+        raise TrackError(f"track {track.name!r}: {error}") from None
 
 
 def _landscape(track: Track, land: Land, head: Fields, number: Numbering) -> World:

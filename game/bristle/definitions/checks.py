@@ -36,7 +36,7 @@ def numbers(name: str, value: ArrayLike, low: float, high: float) -> NDArray[np.
         raise InputError(f"{name} must be a number or an array of numbers") from None
     if array.size and not low <= array.min() <= array.max() <= high:
         culprit = array[~((array >= low) & (array <= high))].flat[0]
-        raise InputError(f"{name} must be between {low:g} and {high:g}, not {culprit:g}")
+        raise InputError(f"{name} must be between {low:g} and {high:g}, not {culprit:.9g}")
     return array
 
 

@@ -158,6 +158,8 @@ class MagicFormula(_MagicFormulaCoefficients, frozen=True, tag="mf52"):  # type:
     def __post_init__(self) -> None:
         _require(
             ("lfzo", self.lfzo, 0.05, 20),
+            ("pdx3", self.pdx3, -1000, 1000),
+            ("pdy3", self.pdy3, -1000, 1000),
             ("lmuy", self.lmuy, 0.01, 100),
             ("pcx1 × lcx, the longitudinal shape factor,", self.pcx1 * self.lcx, 0.3, 5),
             ("pdx1 × lmux, the longitudinal friction,", abs(self.pdx1 * self.lmux), 0.05, 10),

@@ -12,6 +12,7 @@ from bristle.definitions.base import InputError, printable
 from bristle.formats.source import quoted
 
 T = TypeVar("T")
+Fields = dict[str, Any]  # a definition's, nested, before `build` checks them
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 DECIMAL_COMMA = "write decimals with a point, not a comma"
 QUOTES = "\"'“”‘’"
@@ -77,7 +78,7 @@ def require(value: float, low: float, high: float) -> float:
     return value
 
 
-def build(definition: type[T], fields: dict[str, Any], path: Path) -> T:
+def build(definition: type[T], fields: Fields, path: Path) -> T:
     """Checks nested fields against a definition's bounds. None leaves a field at its default."""
     try:
         return msgspec.convert(_plain(fields), definition)

@@ -1,13 +1,11 @@
 """Stand-ins for what a file of force coefficients does not say about its tyre."""
 
 import math
-from typing import Any
 
 from bristle.definitions.tyre import Carcass, Pressure
-from bristle.formats.entry import bounded, derived, require
+from bristle.formats.entry import Fields, bounded, derived, require
 from bristle.formats.report import Report
 
-Fields = dict[str, Any]
 _STREET_LOAD = 4000.0  # N
 
 

@@ -2,13 +2,12 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 from bristle.definitions.base import InputError, printable
 from bristle.definitions.laws import MF52_COEFFICIENTS, MF52_SCALES
 from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats import estimates
-from bristle.formats.entry import NUMBER, Entry, bounded, build, derived, require
+from bristle.formats.entry import NUMBER, Entry, Fields, bounded, build, derived, require
 from bristle.formats.report import Report
 from bristle.formats.source import numbered_lines
 
@@ -109,7 +108,7 @@ def read_tir(path: Path, text: str, report: Report) -> TyreSet:
     keys = _Keys(path, text)
     _require_version_5(path, keys)
     metre, newton = keys.unit("LENGTH"), keys.unit("FORCE")
-    law: dict[str, Any] = {name: keys.number(name.upper()) for name in (*MF52_COEFFICIENTS, *MF52_SCALES)}
+    law: Fields = {name: keys.number(name.upper()) for name in (*MF52_COEFFICIENTS, *MF52_SCALES)}
     nominal = keys.number("FNOMIN", newton)
     for key, value in ("FNOMIN", nominal), *((name.upper(), law[name]) for name in ("pcx1", "pcy1", "pky1")):
         if value is None:

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bristle.definitions.base import printable
 from bristle.definitions.tyre import Tyre
-from bristle.plots.style import COLOURS, label, sheet
+from bristle.plots.style import COLOURS, label, name_lines, sheet
 from bristle.sim.rig import TyreRig
 
 ANGLES_DEG = (3, 10, 25)
@@ -34,5 +33,4 @@ def plot_methods(
                 for panel, (title, x, y) in zip(panels[column::3], rows, strict=True):
                     panel.plot(x[0], y[0], color=colour, linewidth=width)
                     label(panel, f"{title}, at a slip angle of {angle}°", x[1], y[1])
-        names = [printable(name) for name in tyres]
-        panels[0].figure.legend(panels[0].lines, names, loc="outside lower center", ncols=4, fontsize=11)
+        name_lines(panels[0], tyres)

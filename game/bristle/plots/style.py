@@ -1,7 +1,7 @@
 """One look for every sheet."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -54,6 +54,12 @@ def sheet(path: Path, title: str, rows: int, columns: int) -> Iterator[list[Axes
 
 def label(panel: Axes, title: str, x: str, y: str) -> None:
     panel.set(title=title, xlabel=x, ylabel=y)
+
+
+def name_lines(panel: Axes, names: Iterable[str]) -> None:
+    """A key under the whole sheet, from a panel that has one line for each name."""
+    labels = [printable(name) for name in names]
+    panel.figure.legend(panel.lines, labels, loc="outside lower center", ncols=4, fontsize=11)
 
 
 def key(panel: Axes, styles: Mapping[str, str]) -> None:

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bristle.definitions.base import printable
 from bristle.definitions.tyre import Tyre
 from bristle.formats.surfaces import load_surfaces
-from bristle.plots.style import COLOURS, key, label, sheet
+from bristle.plots.style import COLOURS, key, label, name_lines, sheet
 from bristle.sim import lab
 from bristle.sim.rig import TyreRig
 
@@ -40,7 +39,7 @@ def plot_tyres(
     with sheet(path, title, 3, 3) as panels:
         cornering, long, aligning, ellipse, relaxation, heat, air, water, soils = panels
         for place, tyre in enumerate(tyres.values()):
-            subject = _Subject(tyre, COLOURS[place % len(COLOURS)], load, speed, pressure_kpa)
+            subject = _Subject(tyre, COLOURS[place], load, speed, pressure_kpa)
             _pure_slip(cornering, long, aligning, relaxation, subject)
             _combined_slip(ellipse, subject)
             _temperature_and_pressure(heat, air, subject)
@@ -51,8 +50,7 @@ def plot_tyres(
         key(ellipse, {f"{angle:g}°": style for angle, style in ELLIPSE_STYLES.items()})
         key(water, {f"{depth:g} mm": style for depth, style in WATER_STYLES.items()})
         if len(tyres) > 1:
-            names = [printable(name) for name in tyres]
-            heat.figure.legend(heat.lines, names, loc="outside lower center", ncols=4, fontsize=11)
+            name_lines(heat, tyres)
 
 
 def _pure_slip(cornering: Axes, long: Axes, aligning: Axes, relaxation: Axes, subject: _Subject) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from bristle.definitions.base import InputError
 from bristle.definitions.car import Assist, Car
 from bristle.definitions.checks import checked, number
 from bristle.definitions.setup import RainRate, Setup
@@ -46,16 +47,25 @@ def resolve_car(
 ) -> tuple[Car, TyreSet]:
     """The car, and the chosen tyres or else its own."""
     if isinstance(car, Car):
-        car, chosen = checked(car), car.tyres if tyres is None else tyres
+        car = checked(car)
+        tyre_set = _tyres(car.tyres if tyres is None else tyres, compound)
+    elif tyres is None:
+        car, tyre_set = load_car(car, compound)
     else:
-        car, own = load_car(car, compound if tyres is None else 0)
-        chosen = own if tyres is None else tyres
-    if isinstance(chosen, Tyre | tuple | list):
-        tyre_set = checked((chosen,) * 4 if isinstance(chosen, Tyre) else chosen, TyreSet, "tyres")
-    else:
-        tyre_set = load_tyres(chosen, compound)
+        car, tyre_set = load_car(car)[0], _tyres(tyres, compound)
     fl, fr, rl, rr = (at_pressure(tyre, pressure_kpa) for tyre in tyre_set)
     return car, (fl, fr, rl, rr)
+
+
+def _tyres(choice: Source | Tyre | TyreSet, compound: int | str) -> TyreSet:
+    if not isinstance(choice, Tyre | tuple | list):
+        return load_tyres(choice, compound)
+    four = (choice,) * 4 if isinstance(choice, Tyre) else choice
+    if len(four) != 4 or not all(isinstance(tyre, Tyre) for tyre in four):
+        raise InputError("tyres must be a name, a path, or one or four tyres from load_tyre (FL, FR, RL, RR)")
+    if str(compound) != "0":
+        raise InputError("these tyres are loaded already, so give the compound to load_tyre")
+    return checked(four, TyreSet, "tyres")
 
 
 def at_pressure(tyre: Tyre, cold_kpa: float | None) -> Tyre:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
 from bristle.assemble.model import assemble_model
-from bristle.assemble.world import assemble_world
+from bristle.assemble.world import TrackError, assemble_world
 from bristle.core.controls import HeldControls, as_controls, pack_controls
 from bristle.core.library import STEP_RATE, ffi, lib, new_rows
 from bristle.core.simulation import PAGE_STEPS, SAMPLE, CoreSimulation, Ruts, Saved
@@ -64,7 +64,10 @@ class Simulation:
         warm: bool = False,
         pressure_kpa: float | None = None,
     ) -> None:
-        self._start(resolve_setup(car, track, tyres, compound, rain_mm_h, assists, warm, pressure_kpa))
+        try:
+            self._start(resolve_setup(car, track, tyres, compound, rain_mm_h, assists, warm, pressure_kpa))
+        except TrackError as error:
+            raise error if isinstance(track, Track) else InputError(f"{track}: {error}") from None
 
     @classmethod
     def from_setup(cls, setup: Setup) -> "Simulation":

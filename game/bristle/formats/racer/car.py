@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from bristle.core.functions import tan
 from bristle.definitions.base import GRAVITY
 from bristle.definitions.car import Car
 from bristle.definitions.tyre import TyreSet
-from bristle.formats.entry import bounded, build, derived, require
+from bristle.formats.entry import Fields, bounded, build, derived, require
 from bristle.formats.racer import drivetrain
 from bristle.formats.racer.layout import (
     Corner,
@@ -23,7 +22,6 @@ from bristle.formats.racer.tree import Node, account_for, read_tree
 from bristle.formats.racer.tyres import car_name, tyres_of
 from bristle.formats.report import Report
 
-Fields = dict[str, Any]
 _LEAST_CLEARANCE = 0.11  # m
 
 

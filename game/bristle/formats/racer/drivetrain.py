@@ -1,19 +1,17 @@
 """A Racer car's engine, gearbox and differential."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from bristle.core.functions import cos
 from bristle.definitions.base import InputError
-from bristle.formats.entry import bounded, derived, require
+from bristle.formats.entry import Fields, bounded, derived, require
 from bristle.formats.racer.layout import Corner
 from bristle.formats.racer.tree import Node, read_tree
 from bristle.formats.report import Report
 from bristle.formats.source import beside, read_text
 
-Fields = dict[str, Any]
 _MOST_POINTS = 256
 _USUAL_CURVE = ((0, 0.4), (0.2, 0.75), (0.6, 1), (0.85, 0.95), (1, 0.8))  # shares of the revs and the torque
 

@@ -1,19 +1,17 @@
 """The tyres of a Racer car."""
 
 from pathlib import Path
-from typing import Any
 
 from bristle.definitions.base import InputError
 from bristle.definitions.laws import MF52_COEFFICIENTS, MF52_SCALES, PACEJKA_COEFFICIENTS, Pacejka
 from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats import estimates
-from bristle.formats.entry import Number, bounded, build, require
+from bristle.formats.entry import Fields, Number, bounded, build, require
 from bristle.formats.racer.layout import read_corners, static_loads
 from bristle.formats.racer.tree import Node, account_for, read_tree
 from bristle.formats.report import Report
 from bristle.formats.source import read_text
 
-Fields = dict[str, Any]
 METHODS = (3, 7, 10, 11)
 _FOLDERS_UP = 6  # Racer keeps a car in data/cars/<name>
 

@@ -5,17 +5,14 @@ file's top speed, braking and cornering.
 """
 
 from pathlib import Path
-from typing import Any
 
 from bristle.definitions.base import AIR_DENSITY, GRAVITY
 from bristle.definitions.car import Car
 from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats import estimates
-from bristle.formats.entry import bounded, build
+from bristle.formats.entry import Fields, bounded, build
 from bristle.formats.report import Report
 from bristle.formats.stunts.figures import LAUNCH_RPM, TORQUE_STEP_RPM, Figures, read_figures
-
-Fields = dict[str, Any]
 
 GRASS_DRAG = 0.3125  # 1/s
 _RADIUS, _FINAL_DRIVE = 0.33, 3.0

@@ -1,13 +1,11 @@
 """A TBC compound's heat, pressure and wear."""
 
 import math
-from typing import Any
 
 from bristle.definitions.tyre import Heat, Wear
-from bristle.formats.entry import bounded, derived, require
+from bristle.formats.entry import Fields, bounded, derived, require
 from bristle.formats.tbc.compound import WheelKeys
 
-Fields = dict[str, Any]
 KELVIN = 273.15
 WORST_GRIP = 0.5
 DEFAULT_WEAR_GRIP = [1 - 0.3125 * step / 16 for step in range(17)]

@@ -1,12 +1,9 @@
 """A TBC compound's tread, which the format only hints at."""
 
 import re
-from typing import Any
 
-from bristle.formats.entry import derived, require
+from bristle.formats.entry import Fields, derived, require
 from bristle.formats.tbc.compound import WheelKeys
-
-Fields = dict[str, Any]
 
 # By a word in the compound's name: mm of water cleared, and bite on loose ground and on soil.
 _SLICK, _STREET, _WET = (0, 0.5, 0.5), (3, 1, 1), (6, 1, 1)

@@ -1,14 +1,12 @@
 """Makes a TBC compound into four tyres."""
 
 import math
-from numbers import Integral
 from pathlib import Path
-from typing import Any
 
 from bristle.definitions.base import WHEELS, InputError
 from bristle.definitions.laws import SlipCurve
 from bristle.definitions.tyre import Tyre, TyreSet
-from bristle.formats.entry import Entry, Number, bounded, build, derived, require
+from bristle.formats.entry import Entry, Fields, Number, bounded, build, derived, require
 from bristle.formats.report import Report
 from bristle.formats.source import did_you_mean, quoted
 from bristle.formats.tbc import thermal
@@ -17,7 +15,6 @@ from bristle.formats.tbc.numbers import read_data
 from bristle.formats.tbc.sections import Section, read_sections
 from bristle.formats.tbc.tread import read_tread
 
-Fields = dict[str, Any]
 LEAST_TRAIL_PER_NEWTON = 0.010 / 4000  # m; with less, the steering hardly goes light as the tyre lets go
 _RATED_DEFLECTION = 0.012  # m, which real files' cars give their tyres at rest
 _CURVE_KEYS = ["Name", "Step", "DropoffFunction"]
@@ -47,17 +44,13 @@ def read_tbc(path: Path, text: str, compound: int | str, report: Report) -> Tyre
 
 
 def compound_number(path: Path, names: list[str], compound: int | str) -> int:
-    def plain(name: object) -> str:
-        return "".join(str(name).lower().split())
-
-    if isinstance(compound, str):
-        exact = [number for number, name in enumerate(names) if plain(name) == plain(compound)]
-        partial = [number for number, name in enumerate(names) if plain(compound) in plain(name)]
-        numbered = [number for number in range(len(names)) if str(number) == compound]
-        if matches := exact or numbered or (partial if len(partial) == 1 else []):
-            return matches[0]
-    elif isinstance(compound, Integral) and compound in range(len(names)):
-        return int(compound)
+    """By its number, its name, or a part of its name that no other has."""
+    asked, *plain = ("".join(str(name).lower().split()) for name in (compound, *names))
+    numbered = [number for number in range(len(names)) if str(number) == asked]
+    exact = [number for number, name in enumerate(plain) if name == asked]
+    partial = [number for number, name in enumerate(plain) if asked in name and not asked.isdecimal()]
+    if matches := numbered or exact or (partial if len(partial) == 1 else []):
+        return matches[0]
     choices = ", ".join(f"{number} ({name})" for number, name in enumerate(names[:50]))
     hint = did_you_mean(str(compound), names[:50])
     raise InputError(f"{path}: there is no compound {quoted(str(compound))}.{hint} Choose from: {choices}")
