@@ -88,3 +88,13 @@ def test_no_output_replaces_a_file_that_was_read(tmp_path, command, capsys):
     assert base.read_text("utf-8") == SAMPLE_TBC.read_text("utf-8")
     assert main(["tyre", *command, str(base), "-o", str(tmp_path / "other")]) == 0
     assert (tmp_path / "other").stat().st_size > 1000
+
+
+def test_a_sweep_replaces_an_earlier_sweep_and_nothing_else(tmp_path):
+    out = tmp_path / "table.csv"
+    for angles in "1,2", "3":
+        assert main(["tyre", "sweep", "slick", "--slip-angle", angles, "-o", str(out)]) == 0
+    assert len(out.read_text().splitlines()) == 2
+    out.write_text("x,y\n0,0\n")
+    assert main(["tyre", "sweep", "slick", "-o", str(out)]) == 2
+    assert out.read_text() == "x,y\n0,0\n"

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 from bristle.cli import options, tyre_lab
 from bristle.cli.terminal import console
 from bristle.definitions.base import WHEELS, InputError, printable
-from bristle.formats.output import refuse_to_replace, replacing
+from bristle.formats.output import replacing
 from bristle.formats.report import Report
 from bristle.formats.tbc.tyre import read_tbc
 from bristle.formats.tbc.writer import write_tbc
@@ -27,7 +27,8 @@ def export(
     tyres, report = read_tyres(tyre, compound or 0)
     source = report.files[0].absolute()
     out = out or Path(f"{source.parent.name if source.name.lower() == 'car.ini' else source.stem}.tbc")
-    refuse_to_replace(report.files, out)
+    if out.exists() and any(map(out.samefile, report.files)):
+        raise InputError(f"{out}: that would write over the tyre's own file")
     if (out.exists() or out.is_symlink()) and not force:
         raise InputError(f"{out} exists already. Give another name, or --force to replace it")
 

@@ -3,6 +3,7 @@
 import math
 import sys
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -10,15 +11,16 @@ from cyclopts import Parameter
 from numpy.typing import NDArray
 
 from bristle.cli import options, tyre_lab
-from bristle.definitions.base import WHEELS, InputError
+from bristle.definitions.base import InputError
 from bristle.definitions.checks import numbers
-from bristle.formats.output import refuse_to_replace, replacing
-from bristle.formats.tyres import read_tyres
+from bristle.formats.output import replacing
+from bristle.formats.tyres import load_tyre
 from bristle.sim.rig import TyreRig
 
 Values = Annotated[str, Parameter(allow_leading_hyphen=True)]
 MOST_ROWS = 2_000_000
 OUTPUTS = {"fx": "fx_n", "fy": "fy_n", "mz": "mz_nm", "sliding": "sliding", "sinkage": "sinkage_m"}
+HEADER = ",".join(["load_n", "speed_m_s", "camber_deg", "slip_ratio", "slip_angle_deg", *OUTPUTS.values()])
 
 
 def sweep(
@@ -50,7 +52,7 @@ def sweep(
     tyre
         A built-in tyre, or a tyre file.
     out
-        The CSV file. Default: standard output.
+        The CSV file, which replaces only an earlier sweep. Default: standard output.
     load
         Values in N. Default: the rated load.
     speed
@@ -72,10 +74,9 @@ def sweep(
     wear
         From 0 to 1.
     """
-    tyres, report = read_tyres(tyre, compound or 0)
-    if out:
-        refuse_to_replace(report.files, out)
-    chosen = tyres[WHEELS.index(wheel)]
+    if out and out.is_file() and not _is_a_sweep(out):
+        raise InputError(f"{out}: not an earlier sweep, so --out did not write over it")
+    chosen = load_tyre(tyre, compound or 0, wheel)
     rig = TyreRig(chosen, surface, wetness, water, temperature, pressure, wear)
     pure = [("-20:20:0.25", "0"), ("0", "-1:1:0.01")]
     given = {"load": load or f"{chosen.rated_load:g}", "speed": speed, "camber": camber}
@@ -88,11 +89,14 @@ def sweep(
     numbers("--camber", cambers, -90, 90)
     forces = rig.steady(loads, speeds, np.radians(angles), ratios, np.radians(cambers))
     rows = np.column_stack([*inputs, *(forces[name] for name in OUTPUTS)]) + 0.0  # with no -0
-    header = ",".join(
-        ["load_n", "speed_m_s", "camber_deg", "slip_ratio", "slip_angle_deg", *OUTPUTS.values()]
-    )
     with replacing(out) if out else nullcontext(sys.stdout) as file:
-        np.savetxt(file, rows, "%.6g", ",", header=header, comments="")
+        np.savetxt(file, rows, "%.6g", ",", header=HEADER, comments="")
+
+
+def _is_a_sweep(path: Path) -> bool:
+    """An empty file counts: a shell's `>` and mktemp both leave one."""
+    with path.open("rb") as file:
+        return file.read(len(HEADER)) in (b"", HEADER.encode())
 
 
 def _grid(texts: dict[str, str]) -> NDArray[np.float64]:

@@ -4,18 +4,11 @@ import errno
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
-
-from bristle.definitions.base import InputError
-
-
-def refuse_to_replace(sources: Iterable[Path], out: Path) -> None:
-    if out.exists() and any(out.samefile(source) for source in sources):
-        raise InputError(f"{out}: that would write over a file that this command reads")
 
 
 @contextmanager

@@ -37,7 +37,7 @@ def sheet(path: Path, title: str, rows: int, columns: int) -> Iterator[list[Axes
             "axes.titlelocation": "left",
             "axes.titleweight": "bold",
             "axes.titlesize": 10,
-            "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+            "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
             "grid.color": FAINT,
             "legend.frameon": False,
             "legend.fontsize": 8,
