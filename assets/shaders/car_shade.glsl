@@ -16,7 +16,7 @@ void main() {
          left = cross(FLOOR.xyz, forward);
     vec2 fall =
         QUALITY > 0 ? vec2(0.0) : vec2(dot(SUN.xyz, forward), dot(SUN.xyz, left)) * -1.7 * (1.0 - OVERCAST);
-    place = vertex.xy * (FOOTPRINT.yz + 0.45 + abs(fall) * 0.5) + fall * 0.5;
+    place = vertex.xy * (FOOTPRINT.yz + 0.35 + abs(fall) * 0.5) + fall * 0.5;
     place.x -= step(vertex.x, 0.0) * 2.2 * SHEEN.x;
     cast_by = vec3(fall, 1.0 - smoothstep(0.2, 2.5, height - FOOTPRINT.w));
     gl_Position = project_nearer(middle - FLOOR.xyz * height + forward * place.x + left * place.y, 0.22);

@@ -1,7 +1,10 @@
 // LAND, ROAD or RUTS, wet or dry. On an endless PLANE, painted lines give a sense of speed.
 
 #if SIMPLE
-varying vec3 lit, shaded, on_shadow_map;
+varying vec3 shown;
+#if defined(ROAD) || defined(PLANE)
+varying vec2 painted; // how bright paint is here, and pixels to a metre
+#endif
 #ifdef PLANE
 varying vec2 on_plane;
 #endif
@@ -94,10 +97,11 @@ void main() {
         shine(surface.a, water_mm) *
         min(fresnel(-dot(ray, up), 0.04 + 0.2 * puddle(surface.a, water_mm)), rut == 0.0 ? 1.0 : 0.12) * 0.7;
     vec3 base = albedo * ambient(up) * (1.0 - mirrors) + sky_colour(reflect(ray, up)) * mirrors * 0.8;
-    vec4 veil = haze(place);
-    lit = display(base + albedo * sunlight(up), veil);
-    on_shadow_map = on_map(SHADOW_MAP, place + up * 0.4);
-    shaded = mix(display(base, veil), lit, beyond_map(on_shadow_map));
+    float sun = soft_tap(shadow_map, on_map(SHADOW_MAP, place + up * 0.9), 1.0 / SHADOW_PIXELS);
+    shown = display(base + albedo * sunlight(up) * sun, haze(place));
+#if defined(ROAD) || defined(PLANE)
+    painted = vec2(0.68 + sun * (0.32 - 0.22 * OVERCAST), 0.5 / (SCREEN.z * distance(place, EYE)));
+#endif
 #ifdef PLANE
     on_plane = place.xy;
 #endif
@@ -116,7 +120,11 @@ const vec3 WHITE = vec3(0.88, 0.87, 0.82);
 // pixel.
 #if defined(ROAD)
 vec4 markings() {
+#if SIMPLE
+    vec2 pixels = painted.yy;
+#else
     vec2 pixels = 1.0 / (fwidth(lane.xy) + 1e-5); // to a metre
+#endif
     float middle = abs(lane.y), inside = lane.z - middle;
     bool centre = lane.w > 1.5 && middle < inside && fract(lane.x / 9.0) < 0.45;
     float line = saturate((0.075 - (centre ? middle : abs(inside - 0.3))) * pixels.y + 0.5) *
@@ -146,15 +154,10 @@ vec4 markings() { return vec4(0.0); }
 void main() { result = vec4(0.0); }
 #elif SIMPLE
 void main() {
-#ifdef MIRROR_PASS
-    result = vec4(mix(shaded, lit, 0.7), 1.0);
-#else
-    float sun = textureLod(shadow_map, on_shadow_map, 0.0);
-    result = vec4(mix(shaded, lit, sun), 1.0);
+    result = vec4(shown, 1.0);
 #if defined(ROAD) || defined(PLANE)
     vec4 paint = markings();
-    result.rgb = mix(result.rgb, paint.rgb * (0.68 + sun * (0.32 - 0.22 * OVERCAST)), paint.a);
-#endif
+    result.rgb = mix(shown, paint.rgb * painted.x, paint.a);
 #endif
 }
 #else

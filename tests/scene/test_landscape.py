@@ -16,7 +16,7 @@ from bristle.scene.stage import Stage
 
 @pytest.fixture
 def stage(window):
-    stage = Stage(window, QUALITIES["low"])
+    stage = Stage(window, QUALITIES["medium"])
     yield stage
     stage.destroy()
 

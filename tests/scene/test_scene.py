@@ -190,7 +190,7 @@ except InputError as error:
 """
     bare = {
         **os.environ,
-        "DISPLAY": "",
+        "DISPLAY": "none",
         "MESA_GL_VERSION_OVERRIDE": "2.1",
         "MESA_GLSL_VERSION_OVERRIDE": "120",
     }

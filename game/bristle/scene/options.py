@@ -21,7 +21,7 @@ class Quality:
 
 
 QUALITIES = {
-    "low": Quality(0, 0, 1024, 110, False, 32, 4, 55, 520, 200, 500),
+    "low": Quality(0, 0, 512, 130, False, 32, 4, 55, 520, 200, 500),
     "medium": Quality(1, 4, 2048, 160, False, 48, 4, 110, 1100, 700, 1500),
     "high": Quality(2, 4, 4096, 260, True, 56, 6, 170, 2200, 1400, 3000),
 }

@@ -36,6 +36,7 @@ class Land:
             stage.add(shape, shader, Layer.LAND, passes, **cover.inputs)
         self._culls = stage.quality.level == 0  # where each triangle costs more than choosing it does
         self._wedge = _ALL_ROUND
+        self._paved_over: dict[int, Array] = {}  # for the finest levels, which vertices a road hides
         self._grass = None
         if stage.quality.level and (world.bounds or world.track.surface == "grass"):
             self._grass = Shape.of(tuft(stage.quality.level * 9 + 3), _TUFT_COLUMNS)
@@ -59,6 +60,9 @@ class Land:
             self._centres[level] = (round(x / stride) * stride, round(y / stride) * stride)
             vertices = self.vertices(level)
             self._levels[level].set_vertices(vertices)
+            if self._culls and level < 2:
+                above = self._world.ground(*vertices[:, :3].T)
+                self._paved_over[level] = (above["road"] >= 0) & (above["z"] > vertices[:, 2] + 0.025)
             if level == 0 and self._grass:
                 self._grass.set_instances(self._tufts(vertices))
         for level in {*moved, *(level + 1 for level in moved if level + 1 < len(lags))}:
@@ -100,7 +104,10 @@ class Land:
         if level:
             (x, y), (inner_x, inner_y) = self._centres[level], self._centres[level - 1]
             hole = round((inner_x - x) / cell), round((inner_y - y) / cell)
-        return _ring(self._cells, hole, self._wedge, level)
+        triangles = _ring(self._cells, hole, self._wedge, level)
+        if level in self._paved_over:
+            return triangles.compress(~self._paved_over[level][triangles].all(axis=1), axis=0)
+        return triangles
 
     def _under_roads(self, heights: Array, west: float, south: float, cell: float) -> Array:
         """Sinks the corners of any cell that is too coarse to pass under the road that crosses it."""
