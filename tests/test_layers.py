@@ -1,6 +1,7 @@
 """Imports run one way."""
 
 import ast
+import re
 
 import pytest
 
@@ -27,3 +28,10 @@ def test_every_folder_is_a_layer():
 def test_a_layer_imports_only_those_before_it(layer):
     used = {parts[1] for parts in imported_by(layer) if parts[0] == "bristle" and len(parts) > 1}
     assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+@pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "core"])
+def test_only_the_core_calls_c(layer):
+    """Others may read its constants."""
+    sources = "".join(path.read_text("utf-8") for path in (PACKAGE / layer).rglob("*.py"))
+    assert not re.findall(r"\bffi\b|\blib\.br_\w+", sources)

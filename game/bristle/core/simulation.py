@@ -1,12 +1,13 @@
 """A Model, a World and a State, and the core's calls on them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bristle.core.controls import as_controls
+from bristle.core.controls import HeldControls, as_controls
 from bristle.core.library import Fields, dtype_of, ffi, lib
 from bristle.core.world import World
 
@@ -18,6 +19,10 @@ POSE_STEPS: int = lib.BR_POSE_STEPS
 _RUTS_OFFSET = ffi.offsetof("BrState", "ruts")
 RUT_CELL = 1 / lib.BR_RUT_CELLS_A_METRE  # m
 RUT_WINDOW = 256  # cells
+
+Take = Callable[[int, Any], int]  # takes up to so many steps, writes them in a log, and says how many
+NO_LOG: Any = ffi.NULL
+as_log: Callable[[NDArray[np.void]], Any] = partial(ffi.from_buffer, ffi.typeof("BrSample[]"))
 
 
 class Ruts(NamedTuple):
@@ -57,6 +62,8 @@ class CoreSimulation:
             },
         )
         self._ruts = (self.state.rut_hash, ffi.buffer(self.state)[_RUTS_OFFSET:])  # as last saved or loaded
+        self.held = HeldControls()
+        self.take_held: Take = partial(lib.br_run, self.pointer, self.held.pointer, 0)
         self._use(ffi.new("BrModel *", model))
         lib.br_settle_weather(ffi.addressof(self.state, "weather"))
         self.fit_tyres()
@@ -72,8 +79,8 @@ class CoreSimulation:
     def write_on(self, page: NDArray[np.void]) -> None:
         self.page = self.pointer.page = ffi.from_buffer("BrPage *", page)
 
-    def feed(self, controls: Any) -> Callable[[int, Any], int]:
-        """A function that takes the next steps. `controls` has one entry, or one for each step."""
+    def feed(self, controls: Any) -> Take:
+        """`controls` has one entry, or one for each step."""
         stride, done = int(len(controls) > 1), 0
 
         def take(steps: int, log: Any) -> int:

@@ -2,28 +2,25 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bristle.core.controls import AUTOMATIC
-from bristle.core.library import STEP_RATE, ffi, lib
-from bristle.core.simulation import CoreSimulation, joined
+from bristle.core.driver import CoreDriver
+from bristle.core.library import STEP_RATE
+from bristle.core.simulation import CoreSimulation, Take, joined
 from bristle.definitions.base import InputError, printable
 from bristle.definitions.checks import number
-from bristle.definitions.driver_input import DriverInput
 from bristle.definitions.events import Event, Reset
 from bristle.definitions.surface import Surface
 from bristle.formats.source import unknown_name
 from bristle.sim.line import Line, figure_of_eight, racing_line, start_of
 
 Rows = NDArray[np.void]
-Advance = Callable[[int, bool, Callable[[int, Any], int]], Rows]
+Advance = Callable[[int, bool, Take], Rows]
 Apply = Callable[[Event], None]
 
-STEERING_BY = {"keys": lib.BR_BY_KEYS, "pad": lib.BR_BY_PAD, "wheel": lib.BR_BY_WHEEL}
 NO_LAST_LAP = 2**31 - 1
 MOST_LAPS = 10_000
 STINT = 60 * STEP_RATE  # steps between looks at how a race is going
@@ -37,29 +34,18 @@ class Memory(NamedTuple):
 
 class Driver:
     def __init__(self, core: CoreSimulation, surfaces: tuple[Surface, ...]) -> None:
-        self._core = core
+        self._core, self._hands = core, CoreDriver(core)
+        self.aided, self.reset = self._hands.aided, self._hands.reset
         self._loose = {surface.name for surface in surfaces if surface.kind != "hard"}
-        self._memory, self._input = ffi.new("BrDriver *"), ffi.new("BrInput *")
         self._line: Line | None = None
         self._lines: dict[int, tuple[float, Line]] = {}  # by course, with the width of car that each is for
-        self._take_aided = partial(lib.br_drive, core.pointer, self._memory, self._input)
-
-    def reset(self) -> None:
-        self._memory.seat = lib.BR_NOBODY
 
     def save(self) -> Memory:
-        return Memory(ffi.buffer(self._memory)[:], self._line)
+        return Memory(self._hands.save(), self._line)
 
     def load(self, memory: Memory) -> None:
-        ffi.buffer(self._memory)[:], self._line = memory
-
-    def aided(self, player: DriverInput) -> Callable[[int, Any], int]:
-        """A function that takes steps with the player's input held."""
-        try:
-            self._input[0] = _input_fields(player)
-        except (AttributeError, KeyError, OverflowError, TypeError):
-            raise InputError("drive needs a DriverInput whose fields are of their types, or None") from None
-        return self._take_aided
+        self._hands.load(memory.driver)
+        self._line = memory.line
 
     def tour(self, steps: int, advance: Advance, apply: Apply) -> Rows:
         """The autopilot for a game: where it can get no further, it starts again."""
@@ -67,7 +53,7 @@ class Driver:
         while self._core.state.step < end:
             line = self._engage(None, apply)
             stints.append(advance(end - self._core.state.step, True, self._pilot(line, NO_LAST_LAP)))
-            if self._memory.pilot.outcome != lib.BR_UNDER_WAY:
+            if not self._hands.under_way:
                 apply(start_of(line.course) if line.course else Reset())
         return joined(stints)
 
@@ -82,7 +68,7 @@ class Driver:
         apply: Apply,
     ) -> Rows:
         """The autopilot for a script: where it can get no further, it says so."""
-        state, pilot = self._core.state, self._memory.pilot
+        state = self._core.state
         if laps is not None and number("laps", laps, 0, MOST_LAPS) % 1:
             raise InputError("laps must be a whole number")
         if laps is not None and not self._core.world.courses:
@@ -92,10 +78,10 @@ class Driver:
         while state.step < end and state.ground.lap < last_lap:
             line = self._engage(route, apply)
             stints.append(advance(min(end - state.step, STINT), log, self._pilot(line, last_lap)))
-            if pilot.outcome == lib.BR_ARRIVED and line.course and restarted_on != state.ground.lap:
+            if self._hands.arrived and line.course and restarted_on != state.ground.lap:
                 restarted_on = state.ground.lap
                 apply(start_of(line.course))
-            elif pilot.outcome != lib.BR_UNDER_WAY:
+            elif not self._hands.under_way:
                 self.reset()
                 x, y = self._core.state.motion.body.position[0:2]
                 where = printable(line.course.route.name if line.course else "its figure of eight")
@@ -104,17 +90,13 @@ class Driver:
             raise InputError(f"the autopilot cannot finish {laps} laps in {steps // STEP_RATE} s")
         return joined(stints)
 
-    def _pilot(self, line: Line, last_lap: int) -> Callable[[int, Any], int]:
-        return partial(lib.br_autopilot, self._core.pointer, self._memory, line.pointer, last_lap)
+    def _pilot(self, line: Line, last_lap: int) -> Take:
+        return self._hands.pilot(line.points, line.closed, last_lap)
 
     def _engage(self, route: str | None, apply: Apply) -> Line:
         """The line to drive, with the car near it."""
         core, line = self._core, self._line
-        if (
-            line
-            and lib.br_is_seated(self._memory, core.state, lib.BR_PILOT)
-            and route in (None, line.course and line.course.route.name)
-        ):
+        if line and self._hands.piloting and route in (None, line.course and line.course.route.name):
             return line
         self.reset()
         now, names = core.sample, [course.route.name for course in core.world.courses]
@@ -140,21 +122,3 @@ class Driver:
 def _distance(line: Line, sample: np.void) -> float:
     apart = line.points["position"][:, :3] - (sample["x"], sample["y"], sample["z"])
     return float(np.linalg.norm(apart, axis=1).min())
-
-
-def _input_fields(player: DriverInput) -> tuple[float, ...]:
-    return (
-        player.steer,
-        player.throttle,
-        player.brake,
-        player.handbrake,
-        player.clutch or 0.0,
-        player.aid_strength,
-        STEERING_BY[player.steering_by],
-        player.ramp_pedals,
-        AUTOMATIC if player.gear is None else max(-1, min(player.gear, lib.BR_MOST_GEARS)),
-        lib.BR_MANUAL_CLUTCH * (player.clutch is not None)
-        | lib.BR_STARTER * player.starter
-        | lib.BR_LOW_RANGE * player.low_range
-        | lib.BR_LOCKERS * player.lockers,
-    )

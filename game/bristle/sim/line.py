@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bristle.core.driver import WAYPOINT
 from bristle.core.functions import cos, sin
-from bristle.core.library import dtype_of, ffi
 from bristle.core.world import Course, Rows, World
 from bristle.definitions.base import GRAVITY
 from bristle.definitions.events import Place
@@ -29,7 +28,7 @@ EIGHT_SWING = 2.404826  # rad: a heading that swings this far as a sine closes a
 @dataclass(frozen=True)
 class Line:
     points: Rows
-    pointer: Any
+    closed: bool
     course: Course | None
 
 
@@ -113,7 +112,7 @@ def _through(spots: Rows, closed: bool, course: Course | None) -> Line:
     left = np.cross(up, forward)
     turn = (_shifted(forward, 1, closed) - _shifted(forward, -1, closed)) / _norm(chord)[:, None]
 
-    points = np.zeros(len(spots), dtype_of("BrWaypoint"))
+    points = np.zeros(len(spots), WAYPOINT)
     for name, vectors in (("position", position), ("forward", forward), ("left", left), ("up", up)):
         points[name][:, :3] = vectors
     for name in ("pooling", "water_mm", "soil_depth", "surface"):
@@ -121,8 +120,7 @@ def _through(spots: Rows, closed: bool, course: Course | None) -> Line:
     points["length"] = np.maximum(_norm(_shifted(position, 1, closed) - position), 0.01)
     points["curvature"], points["vertical_curvature"] = _dot(turn, left), _dot(turn, up)
     points["least_speed"] = _loop_speeds(position[:, 2], up[:, 2], _dot(turn, up))
-    pointer = ffi.new("BrLine *", (ffi.from_buffer("BrWaypoint[]", points), len(points), closed))
-    return Line(points, pointer, course)
+    return Line(points, closed, course)
 
 
 def _loop_speeds(height: Floats, upright: Floats, rise: Floats) -> Floats:

@@ -1,11 +1,9 @@
 """A car on a track, stepped at 240 Hz."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from os import PathLike
-from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,9 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from bristle.assemble.model import assemble_model
 from bristle.assemble.world import TrackError, assemble_world
-from bristle.core.controls import HeldControls, as_controls, pack_controls
-from bristle.core.library import STEP_RATE, ffi, lib, new_rows
-from bristle.core.simulation import PAGE_STEPS, SAMPLE, CoreSimulation, Ruts, Saved
+from bristle.core.controls import as_controls, pack_controls
+from bristle.core.library import STEP_RATE, new_rows
+from bristle.core.simulation import NO_LOG, PAGE_STEPS, SAMPLE, CoreSimulation, Ruts, Saved, Take, as_log
 from bristle.core.world import SKY
 from bristle.definitions.base import InputError
 from bristle.definitions.car import Car
@@ -36,9 +34,6 @@ from bristle.sim.setup import TyreChoice, resolve_setup
 LONGEST_RUN = 24 * 3600  # s in one call
 LONGEST_LOG = 2 * 3600  # s, at 0.17 MB a second
 _NO_ROWS = np.empty(0, SAMPLE)
-_SAMPLES = ffi.typeof("BrSample[]")
-
-Take = Callable[[int, Any], int]  # takes up to so many steps in the core, logs them there, and says how many
 
 
 @dataclass(frozen=True)
@@ -86,8 +81,6 @@ class Simulation:
         self.tape = Tape(setup)
         self._core.write_on(self.tape.page)
         self._keyframes = Keyframes(self.snapshot())
-        self._held = HeldControls()
-        self._take_held = partial(lib.br_run, self._core.pointer, self._held.pointer, 0)
 
     @property
     def sample(self) -> np.void:
@@ -117,8 +110,8 @@ class Simulation:
         """Each control is a number, or an array with one entry a step. Without `log` the result is empty."""
         steps = round(number("seconds", seconds, 0, LONGEST_LOG if log else LONGEST_RUN) * STEP_RATE)
         plain = starter is low_range is lockers is False
-        if plain and self._held.hold(steer, throttle, brake, handbrake, clutch, gear, self.setup.car):
-            return Channels(self._advance(steps, log, self._take_held))
+        if plain and self._core.held.hold(steer, throttle, brake, handbrake, clutch, gear, self.setup.car):
+            return Channels(self._advance(steps, log, self._core.take_held))
         gears = len(self.setup.car.transmission.gears)
         controls = pack_controls(
             steps, gears, steer, throttle, brake, handbrake, clutch, gear, starter, low_range, lockers
@@ -159,7 +152,7 @@ class Simulation:
         """Steps a page of the tape at a time, and stops early if `take` does."""
         core, done = self._core, 0
         rows = new_rows(steps, SAMPLE) if log else _NO_ROWS
-        into = ffi.from_buffer(_SAMPLES, rows) if log else ffi.NULL
+        into = as_log(rows) if log else NO_LOG
         while True:
             room, left = PAGE_STEPS - core.page.steps, steps - done
             taken = take(left if left < room else room, into + done if log and done else into)
