@@ -1,13 +1,15 @@
 """Keys, gears, axes and layouts, with no device."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
-from bristle.controls import binding
+from bristle.controls import binding, layouts
 from bristle.controls.actions import ACTIONS, ALL_ACTIONS, MENU_ACTIONS
 from bristle.controls.device.mapping import Mapping, share_of_lock
 from bristle.controls.inputs import Inputs
-from bristle.controls.layouts import known_layout, profile_of
+from bristle.controls.layouts import known_layout, needs_setup, profile_of
 from bristle.controls.messages import Device, Report
 from bristle.controls.setup import Setup
 from bristle.core.library import dtype_of
@@ -172,6 +174,16 @@ def test_logitechs_windows_driver_reorders_the_pedals():
 
     assert pedals(G29, "linux") == pedals(Device(G29.identity, "no driver"), "win32") == [2, 3, 1]
     assert pedals(G29, "win32") == [1, 2, 3]
+
+
+def test_only_a_geared_wheel_has_force_before_it_is_set_up(monkeypatch):
+    """All that such a motor has is within the first limit, so no wrong figure can make it too strong."""
+    known = layouts._OWN_REPORTS | layouts._LINUX_DRIVERS | layouts._WINDOWS_DRIVERS
+    assert {model[:4] for model, profile in known.items() if profile.strength_nm} == {"046d"}
+    assert all((profile.strength_nm or 0) <= Profile().limit_nm for profile in known.values())
+    belt = Device("044f:b66e/4/13", "T300RS", wheel=True, motor=True)
+    monkeypatch.setattr(layouts, "known_layout", partial(known_layout, platform="linux"))
+    assert "brake" in profile_of(belt, {}).axes and needs_setup(belt, {})
 
 
 def test_changing_one_thing_keeps_the_rest_of_a_known_layout(settings):

@@ -45,7 +45,7 @@ _G29 = _PADDLES | {
 }
 
 
-def _wheel(strength_nm: float, pedals: tuple[int, ...], buttons: dict[str, int]) -> Profile:
+def _wheel(strength_nm: float | None, pedals: tuple[int, ...], buttons: dict[str, int]) -> Profile:
     """Its pedals rest at the top of their range."""
     axes = {
         action: Axis(index, rest=1, full=-1)
@@ -63,7 +63,9 @@ _OWN_REPORTS = {
 _LINUX_DRIVERS = {
     "046d:c298": _wheel(2.0, (1, 2), _PLAIN),  # Driving Force Pro
     "046d:c262": _wheel(2.2, (1, 2, 3), _PADDLES),  # G920
-    "044f:b66e": _wheel(4.0, (2, 3, 1), _PLAIN),  # T300RS
+    "044f:b66e": _wheel(
+        None, (2, 3, 1), _PLAIN
+    ),  # T300RS. Its maker's stronger wheels share weaker ones' ids
 }
 _WINDOWS_DRIVERS = {"046d:c24f": _wheel(2.2, (1, 2, 3), _G29)}
 
