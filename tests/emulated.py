@@ -53,7 +53,8 @@ def build_emulator(folder):
         support.missing("Linux")
     library = Path(folder) / "emulator.so"
     source = support.ROOT / "tests/controls/emulator.c"
-    subprocess.run([support.program("cc"), "-shared", "-fPIC", source, "-o", library, "-ldl"], check=True)
+    compiler = [sys.executable, "-m", "ziglang", "cc"]
+    subprocess.run([*compiler, "-O1", "-shared", "-fPIC", source, "-o", library, "-ldl"], check=True)
     return library
 
 
