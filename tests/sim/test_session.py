@@ -61,6 +61,15 @@ def test_another_kind_of_file_is_never_recorded_over(tmp_path):
     assert (tmp_path / "tyre.tbc").read_text() == "[COMPOUND]"
 
 
+def test_games_that_record_under_one_name_do_not_mix_their_drives(tmp_path):
+    sessions = [(Session(sim, tmp_path / "a.drive"), sim) for sim in (bristle.Simulation() for _ in "12")]
+    for seconds, (session, sim) in zip((3, 2), sessions, strict=True):
+        drive(session, sim, seconds, throttle=1 / seconds)
+        session.close()
+    assert "3.0 s repeat exactly" in bristle.verify(tmp_path / "a-earlier.drive").message
+    assert "2.0 s repeat exactly" in bristle.verify(tmp_path / "a.drive").message
+
+
 def test_games_that_start_together_get_a_file_each_and_one_that_never_drove_none():
     sessions = [(Session(sim), sim) for sim in (bristle.Simulation() for _ in range(3))]
     for seconds, (session, sim) in enumerate(sessions):

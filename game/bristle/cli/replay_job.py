@@ -104,7 +104,7 @@ def work(path: Path, job: Job) -> Outcome:
     except OSError as error:
         if is_closed_pipe(error):
             raise
-        refusal = f"{error.filename or path}: {error.strerror}"
+        refusal = f"{error.filename or f'{path}: cannot write its output'}: {error.strerror}"
     return Outcome(status, [f"{path}: {line}" for line in lines], refusal)
 
 

@@ -23,11 +23,11 @@ Complain = Callable[[str], object]
 class Outlet:
     """A file that is only ever appended to, so that whatever reaches it is a sound recording."""
 
-    def __init__(self, path: Path, open_it: Callable[[], BinaryIO], complain: Complain) -> None:
+    def __init__(self, path: Path, open_it: Callable[[], BinaryIO], head: bytes, complain: Complain) -> None:
         self.path = path
         self.file: BinaryIO | None = None
         self._open, self._complain = open_it, complain
-        self._waiting: bytearray | None = bytearray()
+        self._waiting: bytearray | None = bytearray(head)
         self._failing = False
 
     def append(self, data: bytes) -> None:
@@ -83,7 +83,7 @@ class Spool:
 
     def add(self, path: Path, open_it: Callable[[], BinaryIO]) -> Outlet:
         """Before the first `follow`. The file is opened when there is something to write."""
-        outlet = Outlet(path, open_it, self._complain)
+        outlet = Outlet(path, open_it, self._head, self._complain)
         self._outlets.append(outlet)
         return outlet
 
@@ -125,7 +125,7 @@ class Spool:
         if not self._encoder:
             return
         try:
-            data, self._head = self._head + b"".join(map(self._encoder.chunks, fresh)), b""
+            data = b"".join(map(self._encoder.chunks, fresh))
         except InputError:
             self._encoder = None
             raise

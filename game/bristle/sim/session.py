@@ -34,7 +34,7 @@ class Session:
                 refuse_to_replace_others(record)
                 library.set_aside(record)
             file = record.open("wb", buffering=0)
-            self._spool.add(record, lambda: file)
+            self._spool.add(record, lambda: file).append(b"")  # or another copy would take it for empty
         path = library.automatic_path()
         self._automatic = self._spool.add(path, partial(library.create, path))
         self._spool.follow()
