@@ -84,8 +84,8 @@ vec4 dirtied(vec4 surface, float ragged) {
 
 vec3 lamplight() {
     vec3 lamp = texture(lamps, livery.xy).rgb;
-    return lamp.r * vec3(1.0, 0.03, 0.012) * (0.12 + 0.6 * LAMPS.z + 5.0 * LAMPS.x) + lamp.g * 3.0 * LAMPS.y +
-           lamp.b * vec3(1.0, 0.9, 0.65) * (0.35 + 3.0 * LAMPS.z);
+    return lamp.r * vec3(1.0, 0.016, 0.008) * (0.12 + 0.6 * LAMPS.z + 5.0 * LAMPS.x) +
+           lamp.g * 3.0 * LAMPS.y + lamp.b * vec3(1.0, 0.9, 0.65) * (0.35 + 3.0 * LAMPS.z);
 }
 
 void main() {

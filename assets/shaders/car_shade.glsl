@@ -28,7 +28,7 @@ float outside(vec2 at, vec2 half_size) {
 }
 
 void main() {
-    float shade = (0.68 - 0.25 * SHEEN.x) * (1.0 - smoothstep(-0.45, 0.35, outside(place, FOOTPRINT.yz)));
+    float shade = (0.6 - 0.2 * SHEEN.x) * (1.0 - smoothstep(-0.45, 0.35, outside(place, FOOTPRINT.yz)));
     vec2 hub = car[place.x > 0.0 ? 10 : 18].xy - vec2(FOOTPRINT.x, 0.0); // of a left wheel
     shade += (0.82 - shade) *
              fading(0.4, 1.0, length((vec2(place.x, abs(place.y)) - hub) / vec2(0.5, 0.26))) * cast_by.z;

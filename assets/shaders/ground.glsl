@@ -130,8 +130,9 @@ vec4 markings() {
     float line = saturate((0.075 - (centre ? middle : abs(inside - 0.3))) * pixels.y + 0.5) *
                  saturate(0.15 * pixels.y + 0.15);
     float red = saturate((abs(fract(lane.x / 3.2) - 0.5) - 0.25) * 3.2 * pixels.x + 0.5);
-    return lane.w < -0.5 && abs(inside + 0.5) < 0.5 ? vec4(mix(WHITE, vec3(0.8, 0.17, 0.12), red), 1.0)
-                                                    : vec4(WHITE, line * step(0.5, lane.w));
+    float kerb = saturate((0.5 - abs(inside + 0.5)) * pixels.y + 0.5) * step(lane.w, -0.5);
+    return kerb > 0.0 ? vec4(mix(WHITE, vec3(0.8, 0.17, 0.12), red), kerb)
+                      : vec4(WHITE, line * step(0.5, lane.w));
 }
 #elif defined(PLANE)
 #if !SIMPLE
@@ -198,7 +199,7 @@ void main() {
                              (1.0 - rough) * saturate(2.0 - distance(point, EYE) / 80.0);
 #endif
     vec4 paint = markings();
-    surface.rgb = mix(surface.rgb, paint.rgb, paint.a * (0.8 + 0.3 * close.b));
+    surface.rgb = mix(surface.rgb, paint.rgb, paint.a * (0.91 + 0.1 * close.b));
 
     float water_mm = state.x * (0.72 + 0.56 * middling.r);
     float pool = puddle(surface.a, water_mm);

@@ -8,7 +8,8 @@ varying vec4 facing; // the normal, and the height above the range's foot
 
 vec3 mountain(vec3 at, vec3 normal, float height, float ragged) {
     float level = height + ragged * 260.0;
-    vec3 forest = mix(vec3(0.045, 0.1, 0.06), vec3(0.17, 0.22, 0.07), smoothstep(0.0, 0.25, ragged));
+    vec3 forest = mix(vec3(0.03, 0.085, 0.06), vec3(0.2, 0.25, 0.07),
+                      smoothstep(0.04, 0.1, ragged + (normal.z - 0.92) * 0.7));
     vec3 albedo =
         mix(forest, vec3(0.25, 0.22, 0.22), smoothstep(400.0, 520.0, level + (0.85 - normal.z) * 700.0));
     albedo = mix(albedo, vec3(0.9), smoothstep(760.0, 790.0, level + (normal.z - 0.8) * 800.0));
@@ -46,6 +47,8 @@ void main() {
 #ifdef ENDLESS
     at -= EYE.xy;
 #endif
-    result = vec4(mountain(point, normal, facing.w, texture(grain, at / 1700.0).r - 0.5), 1.0);
+    result = vec4(mountain(point, normal, facing.w,
+                           texture(grain, at / 1700.0).r + 0.2 * texture(grain, at / 900.0).b - 0.6),
+                  1.0);
 }
 #endif

@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -20,6 +20,7 @@ from bristle.app.screen import Screen
 from bristle.controls.inputs import Inputs
 from bristle.core.world import World
 from bristle.definitions import folders
+from bristle.definitions.base import InputError
 from bristle.definitions.setup import Setup
 from bristle.formats.settings import SettingsFile
 from bristle.scene.options import Graphics
@@ -120,8 +121,9 @@ class Stage:
         self.canvas.finish()
         self.screen.draw()
         if self._wants_screenshot:
-            self._wants_screenshot = False
-            threading.Thread(target=self._keep_screenshot, args=[pixels(self.screen.window)]).start()
+            with suppress(InputError):  # in the middle of a resize, it waits for a later frame
+                threading.Thread(target=self._keep_screenshot, args=[pixels(self.screen.window)]).start()
+                self._wants_screenshot = False
         self._frames_drawn += 1
         self.screen.closing |= self._frames_drawn == self.launch.frames
         return going_on

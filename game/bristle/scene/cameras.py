@@ -161,8 +161,8 @@ class Cameras:
                 (post for post in posts if self._sees(post, pose.position, math.inf)), posts[-1]
             )
         sight = pose.position - self._post
-        fov = 2 * math.atan(1.1 * self.mounts.length / max(math.hypot(*sight.tolist()), 1))
-        return Shot(self._post, _facing(sight, _UP), max(0.13, min(0.9, fov)))
+        fov = 2 * math.atan(0.85 * self.mounts.length / max(math.hypot(*sight.tolist()), 1))
+        return Shot(self._post, _facing(sight, _UP), max(0.11, min(0.9, fov)))
 
     def _posts(self, pose: Pose, lead: float) -> Array:
         """Places to stand, best first: beside the road ahead, if there is one, as that is clear of trees."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from direct.showbase.ShowBase import ShowBase
 from numpy.typing import NDArray
-from panda3d.core import GraphicsPipeSelection, Texture, load_prc_file_data
+from panda3d.core import GraphicsPipeSelection, load_prc_file_data
 from PIL import Image
 
 from bristle.definitions.base import InputError, StartError
@@ -68,7 +68,9 @@ def _no_picture(offscreen: bool) -> str:
 
 def pixels(window: Window) -> NDArray[np.uint8]:
     """The last frame drawn, as rows of RGB from the top."""
-    shot: Texture = window.win.get_screenshot()
+    shot = window.win.get_screenshot()
+    if shot is None:
+        raise InputError("cannot take a picture while the window is minimised or being resized")
     rows = np.frombuffer(shot.get_ram_image_as("RGB"), np.uint8).reshape(shot.y_size, shot.x_size, 3)
     return rows[::-1]
 

@@ -66,7 +66,7 @@ class Cover:
         for column, name in ((0, "x"), (1, "y"), (2, "z"), (10, "pooling"), (11, "water_mm")):
             rows[..., column] = spots[name]
         rows[..., 3:6], rows[..., 6:10] = spots["normal"], self._colours.take(spots["surface"], axis=0)
-        return rows.reshape(spots.size, -1)
+        return rows.reshape(-1, rows.shape[-1])
 
     def _woods(self, world: World, pixels: int) -> Image.Image:
         """The land darkens under trees, which also stands for them beyond where they are drawn."""

@@ -29,10 +29,11 @@ class Land:
         count = math.ceil(math.log2(2 * reach / (self._cells * FINEST_CELL))) + 1
         self._levels = [Shape(GROUND_COLUMNS) for _ in range(count)]
         self._centres = [(math.inf, math.inf)] * count
+        self._grids: dict[int, Array] = {}
         self._step = stage.quality.land_step
         shader = "ground LAND" if world.bounds else "ground LAND PLANE"
         for level, shape in enumerate(self._levels):
-            passes = (Pass.MAIN, Pass.MIRROR) if world.bounds and 2 <= level <= 5 else (Pass.MAIN,)
+            passes = (Pass.MAIN, Pass.MIRROR) if world.bounds and 3 <= level <= 5 else (Pass.MAIN,)
             stage.add(shape, shader, Layer.LAND, passes, **cover.inputs)
         self._culls = stage.quality.level == 0  # where each triangle costs more than choosing it does
         self._wedge = _ALL_ROUND
@@ -79,25 +80,39 @@ class Land:
 
     def vertices(self, level: int) -> Array:
         """Each also knows where the next level would put it, and the shader eases it there with distance."""
-        cell, cells = FINEST_CELL * 2**level, self._cells
-        steps = np.arange(-cells // 2 - 2, cells // 2 + 3) * cell  # with a border, for what roads do to it
-        x, y = (centre + steps for centre in self._centres[level])
-        spots = self._world.land(x[:, None], y)
-        coarse = xyz(
-            self._under_roads(spots["z"][::2, ::2], x[0], y[0], 2 * cell),
-            *np.moveaxis(spots["normal"][::2, ::2, :2], -1, 0),
-        )
+        cell, grid = FINEST_CELL * 2**level, self._sampled(level)
+        west, south = grid[0, 0, :2].tolist()
+        vertices = grid[2:-2, 2:-2].copy()
         if level:
-            spots["z"] = self._under_roads(spots["z"], x[0], y[0], cell)
-        vertices = self._cover.vertices(spots[2:-2, 2:-2])
-        shape = vertices.reshape(cells + 1, cells + 1, -1)[..., SHAPE]
-        coarse = coarse[1:-1, 1:-1]
+            vertices[..., 2] = self._under_roads(grid[..., 2], west, south, cell)[2:-2, 2:-2]
+        coarse = grid[2:-2:2, 2:-2:2, 2:5].copy()  # height and slope
+        coarse[..., 0] = self._under_roads(grid[::2, ::2, 2], west, south, 2 * cell)[1:-1, 1:-1]
+        shape = vertices[..., SHAPE]
         shape[::2, ::2, :3] = coarse
         shape[1::2, ::2, :3] = (coarse[1:] + coarse[:-1]) / 2
         shape[::2, 1::2, :3] = (coarse[:, 1:] + coarse[:, :-1]) / 2
         shape[1::2, 1::2, :3] = (coarse[1:, 1:] + coarse[:-1, :-1]) / 2
         shape[..., 3] = cell
-        return vertices
+        return vertices.reshape(-1, grid.shape[2])
+
+    def _sampled(self, level: int) -> Array:
+        """The level's grid, with a border for what roads do to it. Only what is new is asked of the core."""
+        cell, size = FINEST_CELL * 2**level, self._cells + 5
+        x, y = (centre + (np.arange(size) - size // 2) * cell for centre in self._centres[level])
+        before, known = self._grids.get(level), np.zeros((size, size), bool)
+        grid = self._grids[level] = np.empty((size, size, sum(GROUND_COLUMNS.values())), np.float32)
+        if before is not None:
+            moves = [
+                round((now[0] - then) / cell) for now, then in zip((x, y), before[0, 0, :2], strict=True)
+            ]
+            old, new = (
+                tuple(slice(max(0, way * move), max(0, size + way * move)) for move in moves)
+                for way in (1, -1)
+            )
+            grid[new], known[new] = before[old], True
+        i, j = np.nonzero(~known)
+        grid[i, j] = self._cover.vertices(self._world.land(x[i], y[j]))
+        return grid
 
     def triangles(self, level: int) -> Array:
         hole, cell = None, FINEST_CELL * 2**level

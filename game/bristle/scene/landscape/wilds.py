@@ -77,12 +77,10 @@ class _Crowd:
         self._limits = [quality.detail_reach * share for share in (0.8, 2.6)][: len(meshes) - 1]
         self._shapes = [Shape.of(mesh, INSTANCE_COLUMNS) for mesh in meshes]
         for shape in self._shapes:
-            stage.add(
-                shape,
-                "solid INSTANCED" if kind == "rock" else "solid INSTANCED LEAFY",
-                Layer.PROPS,
-                (Pass.MAIN, Pass.MIRROR),
-            )
+            if kind == "rock":
+                stage.add(shape, "solid INSTANCED", Layer.PROPS)
+            else:
+                stage.add(shape, "solid INSTANCED LEAFY", Layer.PROPS, (Pass.MAIN, Pass.MIRROR))
         self._casters = Shape.of(meshes[quality.level < 2], INSTANCE_COLUMNS)
         stage.add(self._casters, "solid INSTANCED", Layer.PROPS, (Pass.SHADOW,))
 
