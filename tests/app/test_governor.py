@@ -38,3 +38,16 @@ def test_it_climbs_again_once_the_machine_is_free():
 def test_it_does_not_hunt_between_two_rungs():
     frames = play(Governor("a card"), lambda graphics: 0.04 if graphics.quality == "high" else 0.01, 1800)
     assert sum(seconds for _, seconds in frames if seconds > 1 / 30) < 10
+
+
+def test_in_software_it_gives_up_sharpness_only_for_speed_and_takes_it_back():
+    def llvmpipe(sharp):
+        """Any scale but 1 pays for a second pass, so that 0.7 is no quicker."""
+        return lambda graphics: sharp * (1 if graphics.scale == 1 else 0.65 + 0.72 * graphics.scale**2)
+
+    governor = Governor("llvmpipe (LLVM 15.0.6, 128 bits)")
+    assert {graphics.scale for graphics, _ in play(governor, llvmpipe(0.032), 30)} == {1}
+    frames = play(governor, llvmpipe(0.038), 30)
+    assert max(seconds for _, seconds in frames) == 0.038
+    assert frames[-1][1] < 1 / 30
+    assert play(governor, llvmpipe(0.025), 60)[-1][0].scale == 1

@@ -21,6 +21,8 @@ DRIVEN_SECONDS = 30
 
 
 def measure():
+    from desktop import display  # not on the path of the parts, which run as scripts
+
     launch = [*BRISTLE, "--offscreen", "--frames", "1", "--quality", "low"]
     with tempfile.TemporaryDirectory() as home:
         # Every cache starts empty, Python's bytecode too.
@@ -33,8 +35,14 @@ def measure():
         ):
             yield what, median(_seconds(command, caches) for _ in range(5)), "s of CPU", target
     for part, environment in (("frames", NO_DRAWING), ("changes", NO_DRAWING), ("memory", {})):
-        output = subprocess.check_output([sys.executable, __file__, part], env=os.environ | environment)
-        yield from map(tuple, json.loads(output))
+        yield from _part(part, environment)
+    with display("1280x720") as screen:
+        yield from _part("automatic", {"DISPLAY": screen, "LIBGL_ALWAYS_SOFTWARE": "1"})
+
+
+def _part(name, environment):
+    output = subprocess.check_output([sys.executable, __file__, name], env=os.environ | environment)
+    return map(tuple, json.loads(output))
 
 
 def _seconds(command, environment):
@@ -44,8 +52,8 @@ def _seconds(command, environment):
     return after.children_user + after.children_system - before.children_user - before.children_system
 
 
-def _game(stack, **options):
-    """As `play` would start it, but with sound although it has no window."""
+def _game(stack, tyre_view=True, **options):
+    """As `play` would start it, but with sound even where it has no window."""
     from bristle.app.game import Game
     from bristle.app.launch import Launch
     from bristle.app.screen import Screen
@@ -56,8 +64,9 @@ def _game(stack, **options):
     from bristle.sound.player import Sound
 
     os.environ["BRISTLE_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
-    launch, settings = Launch(offscreen=True, autopilot=True, rain_mm_h=20, **options), SettingsFile()
-    settings.set("display.tyre_view", True)
+    launch = Launch(**{"offscreen": True, "autopilot": True, "rain_mm_h": 20} | options)
+    settings = SettingsFile()
+    settings.set("display.tyre_view", tyre_view)
     start = prepare(launch, settings)
     parts = (
         stack.enter_context(closing(part)) for part in (Screen(launch), Inputs(settings), Sound(settings))
@@ -77,6 +86,20 @@ def _frames(stack):
     yield "its worst", drawing.max(), "ms of CPU", "no hitch"
     others = (everything.sum() - drawing.sum()) / 10 / (DRIVEN_SECONDS - 0.5)
     yield "beside it: physics, recording and sound", others, "% of a core", ""
+
+
+def _automatic(stack):
+    """In a real window, as a first start has it. The first quarter is left for the quality to settle."""
+    stage, game = _game(stack, tyre_view=False, offscreen=False, rain_mm_h=0, seconds=2 * DRIVEN_SECONDS)
+    clocks = []
+    stage.run(
+        lambda elapsed: clocks.append((time.perf_counter(), time.process_time())) or game.frame(elapsed)
+    )
+    settled = [clock for clock in clocks if clock[0] > clocks[0][0] + DRIVEN_SECONDS / 2]
+    wall, cpu = np.diff(settled, axis=0).T
+    yield "automatic quality on llvmpipe, 1280×720", 1 / wall.mean(), "frames a second", "30"
+    yield "a frame of it, with physics and sound", cpu.mean() * 1000, "ms of CPU", "50"
+    yield f"the resolution that it chose, at `{stage.graphics.quality}`", stage.graphics.scale * 100, "%", ""
 
 
 def _changes(stack):
@@ -131,6 +154,5 @@ def _memory(stack):
 
 if __name__ == "__main__":
     with ExitStack() as stack:
-        print(
-            json.dumps(list({"frames": _frames, "changes": _changes, "memory": _memory}[sys.argv[1]](stack)))
-        )
+        parts = {"frames": _frames, "automatic": _automatic, "changes": _changes, "memory": _memory}
+        print(json.dumps(list(parts[sys.argv[1]](stack))))

@@ -14,7 +14,8 @@ RUNGS = (
     Graphics("low", 0.55),
     Graphics("low", 0.4),
 )
-_SOFTWARE_RUNG = 5
+# In software, stretching the picture over the window costs more than a slightly smaller one saves.
+_SOFTWARE_RUNGS = tuple(rung for rung in RUNGS if rung.quality != "low" or not 0.6 < rung.scale < 1)
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "basic render", "software")
 _SLOW, _VERY_SLOW = 1 / 29, 1 / 15  # s a frame; vsync makes 30 a second look a little slower or quicker
 _QUALITY_COST = 2.0  # against the one below
@@ -24,15 +25,18 @@ _FIRST_PATIENCE, _MOST_PATIENCE = 6, 400  # judgements
 
 class Governor:
     def __init__(self, renderer: str, rung: int | None = None) -> None:
-        usual = _SOFTWARE_RUNG if any(name in renderer.lower() for name in _SOFTWARE) else 0
-        self.rung = usual if rung is None else min(rung, len(RUNGS) - 1)
+        software = any(name in renderer.lower() for name in _SOFTWARE)
+        self._rungs = _SOFTWARE_RUNGS if software else RUNGS
+        self._scale_power = 0.5 if software else 2.0  # how a frame's cost grows with the scale
+        usual = self._rungs.index(Graphics("low", 1.0)) if software else 0
+        self.rung = usual if rung is None else min(rung, len(self._rungs) - 1)
         self._frames: list[float] = []
         self._roomy_spells = 0
         self._patience = _FIRST_PATIENCE  # doubles with each fall, so that the picture does not hunt
 
     @property
     def graphics(self) -> Graphics:
-        return RUNGS[self.rung]
+        return self._rungs[self.rung]
 
     def count(self, frame_seconds: float) -> bool:
         """Returns whether the rung has changed."""
@@ -41,8 +45,8 @@ class Governor:
             return False
         usual, self._frames = median(self._frames), []  # one long frame is a load, and not the picture
         self._roomy_spells = self._roomy_spells + 1 if usual * self._cost_of_climbing() < _SLOW else 0
-        if usual > _SLOW and self.rung < len(RUNGS) - 1:
-            self.rung = min(self.rung + (2 if usual > _VERY_SLOW else 1), len(RUNGS) - 1)
+        if usual > _SLOW and self.rung < len(self._rungs) - 1:
+            self.rung = min(self.rung + (2 if usual > _VERY_SLOW else 1), len(self._rungs) - 1)
             self._patience = min(2 * self._patience, _MOST_PATIENCE)
         elif self._roomy_spells >= self._patience and self.rung > 0:
             self.rung, self._roomy_spells = self.rung - 1, 0
@@ -51,5 +55,7 @@ class Governor:
         return True
 
     def _cost_of_climbing(self) -> float:
-        here, above = RUNGS[self.rung], RUNGS[max(self.rung - 1, 0)]
-        return (above.scale / here.scale) ** 2 if above.quality == here.quality else _QUALITY_COST
+        here, above = self.graphics, self._rungs[max(self.rung - 1, 0)]
+        if above.quality != here.quality:
+            return _QUALITY_COST
+        return float((above.scale / here.scale) ** self._scale_power)

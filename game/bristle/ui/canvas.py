@@ -44,6 +44,7 @@ class Canvas:
         self._shapes: list[bytes] = []
         self._shown = b""
         self._picture: p3d.Texture | None = None
+        window.cam2d.node().get_display_region(0).set_clear_depth_active(False)  # nothing flat tests it
         self._node = window.render2d.attach_new_node(_instanced_quad())
         self._node.set_transparency(p3d.TransparencyAttrib.M_alpha)
         stages = (
