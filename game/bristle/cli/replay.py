@@ -185,13 +185,11 @@ def _work_unless_interrupted(path: Path, job: Job) -> Outcome:
 def _into_folders(job: Job, path: Path, several: bool) -> Job:
     for option, out in job.outputs.items():
         if several or out.is_dir():
-            ending = ENDINGS[option]
-            if out == STANDARD_OUTPUT or (
-                out.suffix.lower() == Path(f"a{ending}").suffix and not out.is_dir()
-            ):
+            named = out / f"{path.stem}{ENDINGS[option]}"
+            if out == STANDARD_OUTPUT or (out.suffix.lower() == named.suffix and not out.is_dir()):
                 raise InputError(f"with several recordings, --{option} names a folder, not {out}")
             out.mkdir(parents=True, exist_ok=True)
-            job = replace(job, **{option: out / f"{path.stem}{ending}"})  # type: ignore[arg-type]
+            job = replace(job, **{option: named})  # type: ignore[arg-type]
     return job
 
 

@@ -70,9 +70,14 @@ class Outcome(NamedTuple):
     refusal: str = ""
 
 
+def _is_drive(path: Path) -> bool:
+    """One that is damaged from its first byte is still not taken for a table."""
+    return path.suffix.lower() == ".drive" or is_recording(path)
+
+
 def load(path: Path, job: Job) -> tuple[Recording, WhatIf]:
     """A table of controls is driven once, to make a recording of it."""
-    if path.suffix.lower() == ".drive" or is_recording(path):
+    if _is_drive(path):
         if job.track:
             raise InputError(f"{path}: a recording has its own track; --track is for a table of controls")
         recording = read_recording(path)
@@ -157,7 +162,7 @@ def _blocks(recording: Recording, changes: WhatIf, until: float | None, as_drive
 def _difference(
     ours: Recording, changes: WhatIf, job: Job, other: Path, lines: list[str]
 ) -> Difference | None:
-    theirs = read_recording(other) if other.suffix.lower() == ".drive" or is_recording(other) else None
+    theirs = read_recording(other) if _is_drive(other) else None
     if theirs and theirs.damage:
         raise InputError(f"{other}: {theirs.flaw}")
 

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from bristle.definitions.base import InputError
 from bristle.formats.output import draft_of, replacing
 from bristle.recording import library
-from bristle.recording.reader import Recording, is_recording, read_recording
+from bristle.recording.reader import Recording, is_recording, read_recording, refuse_to_replace_others
 from bristle.sim.simulation import Simulation
 from bristle.sim.telemetry import is_telemetry
 
@@ -29,11 +29,11 @@ def protect(outputs: dict[str, Path], source: Path, reference: Path | None) -> N
         elif out.is_file() and out.stat().st_size:
             if reference and reference.exists() and out.samefile(reference):
                 raise InputError(f"{out}: that would write over what --diff compares with")
-            if option == "save" and not is_recording(out):
-                raise InputError(f"{out}: not a recording, so it was not written over")
-            if option != "save" and (is_recording(out) or out.samefile(source)):
+            if option == "save":
+                refuse_to_replace_others(out)
+            elif is_recording(out) or out.samefile(source):
                 raise InputError(f"{out}: that would write over a drive")
-            if option == "csv" and not is_telemetry(out):
+            elif option == "csv" and not is_telemetry(out):
                 raise InputError(f"{out}: not telemetry, so --csv did not write over it")
 
 

@@ -98,6 +98,5 @@ class Devices:
                 process.wait(patience)
             except subprocess.TimeoutExpired:
                 process.kill()
-                threading.Thread(
-                    target=process.wait, daemon=True
-                ).start()  # a hung driver can delay even that
+                # A hung driver can delay even that.
+                threading.Thread(target=process.wait, daemon=True).start()

@@ -186,17 +186,13 @@ class Setup:
         return found
 
     def _taken(self, device: Device, control: Axis | int) -> bool:
-        for owner, action, other in self._bound:
-            if owner.identity == device.identity:
-                if isinstance(control, Axis) and isinstance(other, Axis):
-                    if binding.same_control(control, other) or (action, other.index) == (
-                        "steer",
-                        control.index,
-                    ):
-                        return True
-                elif control == other:
-                    return True
-        return False
+        def clash(action: str, other: Axis | int) -> bool:
+            if isinstance(control, Axis) and isinstance(other, Axis):
+                steers = action == "steer" and other.index == control.index
+                return steers or binding.same_control(control, other)
+            return control == other
+
+        return any(owner.identity == device.identity and clash(a, c) for owner, a, c in self._bound)
 
     def _pick(self, question: str, values: Sequence[float], form: str, usual: float | None) -> Step[float]:
         options = sorted({*values, usual or values[0]})
