@@ -1,4 +1,6 @@
+import io
 import json
+from contextlib import redirect_stdout
 
 import pytest
 from matplotlib.image import imread
@@ -30,6 +32,14 @@ def test_the_table_and_the_sheet_hold_every_test(tmp_path, capsys):
     height, width = picture.shape[0] // 3, picture.shape[1] // 3
     red = (picture[..., 0] > 0.7) & (picture[..., 1] < 0.4)
     assert red[: 3 * height, : 3 * width].reshape(3, height, 3, width).any(axis=(1, 3)).all()
+
+
+def test_json_is_utf_8_whatever_the_pipes_code_page(tmp_path):
+    car = tmp_path / "coupé.toml"
+    car.write_bytes((ASSETS / "cars/coupe.toml").read_bytes())
+    with redirect_stdout(pipe := io.TextIOWrapper(io.BytesIO(), "cp1252")):
+        assert main(["car", "test", str(car), "--only", "braking", "--json"]) == 0
+    assert json.loads(pipe.buffer.getvalue())[0]["car"] == str(car)
 
 
 def test_tyres_rain_surface_and_assists_all_reach_the_car(capsys):

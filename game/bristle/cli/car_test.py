@@ -1,5 +1,6 @@
 """`bristle car test`."""
 
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
@@ -70,7 +71,7 @@ def road_test(
 
     conditions = surface + (f", in {rain:g} mm/h of rain" if rain else "")
     if json:
-        print(_json(benches, results))
+        sys.stdout.buffer.write(_json(benches, results))  # UTF-8, whatever a pipe's code page
     else:
         console().print(_table(f"On {conditions}", benches, results))
     if plot:
@@ -94,7 +95,7 @@ def _tyres(bench: Bench) -> str:
     return ", ".join(dict.fromkeys(tyre.name for tyre in bench.setup.tyres))
 
 
-def _json(benches: Mapping[str, Bench], results: Results) -> str:
+def _json(benches: Mapping[str, Bench], results: Results) -> bytes:
     entries = [
         {
             "car": car,
@@ -109,7 +110,7 @@ def _json(benches: Mapping[str, Bench], results: Results) -> str:
         }
         for car, bench in benches.items()
     ]
-    return msgspec.json.format(msgspec.json.encode(entries)).decode()
+    return msgspec.json.format(msgspec.json.encode(entries)) + b"\n"
 
 
 def _table(heading: str, benches: Mapping[str, Bench], results: Results) -> Table:
