@@ -97,10 +97,10 @@ def test_nothing_jumps_as_speed_passes_through_zero(tyre, surface, vy, slip):
         assert not alternates(out[name][RATE:], most / 100)
 
 
-@given(tyres, surfaces, speeds, st.floats(-3, 3))
-def test_nothing_jumps_as_load_passes_through_zero(tyre, surface, speed, vy):
+@given(tyres, surfaces, speeds, st.floats(-3, 3), st.sampled_from([0, 6, 100]))
+def test_nothing_jumps_as_load_passes_through_zero(tyre, surface, speed, vy, water_mm):
     load = np.maximum(2000 * np.cos(np.linspace(0, 2 * np.pi, 4 * RATE)) + 1000, 0)
-    out = bristle.TyreRig(tyre, surface).run(load, speed, vy)
+    out = bristle.TyreRig(tyre, surface, water_mm=water_mm).run(load, speed, vy)
     for name in ("fx", "fy"):
         assert np.abs(np.diff(out[name][RATE:])).max() < 60
         assert not out[name][load == 0].any()

@@ -6,7 +6,7 @@ import pytest
 import bristle
 from bristle.definitions.events import Inflate
 from bristle.formats.surfaces import load_surfaces
-from measures import RATE, TYRES, alternates, drift
+from measures import CARS, RATE, TYRES, alternates, drift, reversals
 
 SURFACE_NAMES = np.array([surface.name for surface in load_surfaces()])
 
@@ -101,3 +101,10 @@ def test_force_does_not_jump_as_a_wheel_changes_surface():
     assert np.abs(np.diff(log["grip"][:, 0])).max() < 0.15 * log["grip"][0, 0]
     assert np.abs(np.diff(log["fx"][RATE // 4 :, 0])).max() < 150
     assert not alternates(log["fx"], 5)
+
+
+@pytest.mark.parametrize("throttle", [0.3, 0.7])
+@pytest.mark.parametrize("car", CARS)
+def test_the_automatic_clutch_pulls_away_without_judder(car, throttle):
+    ax = bristle.Simulation(car, tyres="slick", warm=True).run(2, throttle=throttle, gear=1)["ax"]
+    assert reversals(np.diff(ax) * RATE, 15) <= 3  # jerks of 15 m/s³: away, locking up, and one rebound

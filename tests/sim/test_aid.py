@@ -20,13 +20,13 @@ def moving(speed, car="coupe", **options):
     return sim
 
 
-@pytest.mark.parametrize("assists", [None, ()])
-def test_a_slow_player_on_keys_laps_near_the_autopilots_time(assists):
+@pytest.mark.parametrize(("assists", "pace"), [(None, 0.9), ((), 0.88)])
+def test_a_slow_player_on_keys_laps_near_the_autopilots_time(assists, pace):
     sim = bristle.Simulation(track=built_in("valley"), warm=True, assists=assists)
     start = sim.snapshot()
     lap = sim.autopilot(seconds=110)
     sim.restore(start)
-    log = play(sim, 150, following(lap), until=lambda now: now["lap"] == 1)
+    log = play(sim, 150, following(lap, pace), until=lambda now: now["lap"] == 1)
     assert log["lap"][-1] == 1
     assert log["t"][-1] < 1.15 * lap["t"][lap["lap"] == 1][0]
     assert abs(slide_degrees(log)[log["speed"] > 5]).max() < 25

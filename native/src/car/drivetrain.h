@@ -7,6 +7,9 @@
 #include "car/engine.h"
 #include "car/gearbox.h"
 
+static const float LOCKING =
+    1.25f; // the road's speed over the wheels', past which the clutch follows the wheels
+
 typedef struct {
     Lanes unbraked;  // rad/s that each wheel would reach if its tyre's force stayed as it was
     Lanes brake;     // rad/s that its brake and rolling resistance can take off
@@ -30,7 +33,11 @@ INLINE float turn_engine(const BrModel *model, BrMotion *motion, const Controls 
         throttle = state->engine_speed > greater1(geared_speed, 2 * engine->idle) ? 0 : throttle;
         floor = clamp1(geared_speed, engine->idle, engine->limit);
     }
-    drive->engagement = state->gear ? clutch_engagement(model, state, controls, geared_speed) : 0;
+    // The clutch goes by the road, or a wheel's every twitch would press it harder and it would judder.
+    float road_speed =
+        total(contact->vx * model->wheels.drive_share) * ratio / motion->condition.rolling_radius.z;
+    float pace = lesser1(road_speed, LOCKING * geared_speed);
+    drive->engagement = state->gear ? clutch_engagement(model, state, controls, pace) : 0;
     float hold = drive->engagement * model->gearbox.clutch_torque, most = hold;
     float shaft_speed = total(spin * model->wheels.drive_share) * ratio;
     float mobility = ratio * ratio * model->wheels.shaft_mobility;

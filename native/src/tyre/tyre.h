@@ -109,7 +109,7 @@ INLINE Reaction tyre_step(const BrTyres *tyres, BrFootprint *patch, const BrCond
         .fx = law.fx * load,
         .fy = law.fy * load,
         .mz = (law.mz + twist) * load,
-        .drag_x = -lesser(condition->water_drag, load * 0.1f) * contact->vx * magnitude(contact->vx),
+        .drag_x = -within(condition->water_drag * contact->vx * magnitude(contact->vx), load),
         .half_length = bristle.half_length,
     };
     carcass_take(patch->arm_x, reaction.fx - patch->fx, dt);
