@@ -5,10 +5,10 @@
 #include "car/gearbox.h"
 #include "driver/feel.h"
 
-static const float EASING = 14, RECOVERY = 2; // 1/s at which a pedal gives way to slip, and comes back
+static const float EASING = 14, RECOVERY = 2;   // 1/s at which a pedal gives way to slip, and comes back
 static const float FREE_SLIP = 0.7f, CHURN = 8; // m/s of slip that it does not mind; on soil
-static const float SQUAT = 1.1f; // what it counts on from the driven tyres, over their standing grip
-static const float LEAST_PULL = 0.3f;         // of the driven tyres' grip, however hard they corner
+static const float SQUAT = 1.1f;      // what it counts on from the driven tyres, over their standing grip
+static const float LEAST_PULL = 0.3f; // of the driven tyres' grip, however hard they corner
 
 // Each wheel's slip along the road, over its peak's. Positive is wheelspin.
 INLINE Lanes wheel_slips(const BrModel *model, const BrMotion *motion, const Feel *feel) {
