@@ -177,3 +177,27 @@ def test_the_first_start_shows_the_keys_until_the_car_has_been_driven(start):
     assert not game.stage.settings.value.display.keys_learnt
     game.hold("w", 8, fps=4)
     assert start().stage.settings.value.display.keys_learnt
+
+
+def test_a_bogged_driver_is_told_the_way_out_until_it_is_taken(start):
+    game = start(track="valley", place="bog")
+    game.stop_drawing()
+    game.sim.place(x=552, y=-50)
+    game.hold("w", 4, fps=4)
+    game.run(1)
+    assert game.game.coach.advice.title == "Bogged down?"
+    game.press("r")
+    game.run(0.2)
+    assert "reset" in game.game.coach.advice.actions
+    assert game.game.coach.advice.title != "Bogged down?"
+
+
+def test_the_map_s_key_opens_it_at_the_last_place_and_closes_it(start):
+    game = start(track="valley", place="hill climb")
+    game.stop_drawing()
+    game.press("tab")
+    game.press("tab")
+    assert not game.game.menu
+    for keys in ("tab", "s enter"):
+        game.press(keys)
+    assert "Forest stage: best in the Rally" in game.said

@@ -46,7 +46,7 @@ def test_every_menu_is_walked_by_keys_and_remembered_after_a_restart(display, ho
             ("Escape Down Return Down Down Return", "drive.car", "hatch"),
             ("Escape Down Return Return Down Return", "garage.hatch.rear.tyres", "all-terrain"),
             ("Escape Up Up Up Up Up Left", "garage.hatch.rear.spring", 0.95),
-            ("Escape Down Return Return Return", "drive.track", "pad"),
+            ("Escape Down Return Up Return Return", "drive.track", "pad"),
             ("Escape Escape Down Return Down Down Return", "drive.rain_mm_h", 10),
             ("Escape Down Return Down Return Escape Down Down Down Left", "driving.steering_aid", 0.95),
             ("Escape Down Return Down Down Down Right", "display.units", "mph"),

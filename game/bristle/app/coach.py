@@ -1,6 +1,7 @@
 """Tells the player the keys: the few that matter at first, and all of them when asked."""
 
-from collections.abc import Callable
+import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,54 +31,71 @@ _FLYING = {
     "free_camera": "Back",
 }
 _ALL = {name: action.label for name, action in ACTIONS.items() if name not in H_GEARS}
-_UNDER_TIMES = (MARGIN, 134.0)
-_BOGGED_DEPTH = 0.03  # m
-_LEARNT_AFTER, _REMINDED_FOR, _STUCK_AFTER = 6.0, 12.0, 3.0  # s
+_UNDER_TIMES = 134.0
+_BOGGED_DEPTH, _AWAY = 0.03, 4.0  # m
+_LEARNT_AFTER, _REMINDED_FOR, _STUCK_AFTER = 6.0, 12.0, 2.5  # s
+
+
+class Advice(NamedTuple):
+    actions: dict[str, str]
+    title: str = ""  # of its card; with none it is a strip along the foot of the screen
 
 
 class Coach:
     def __init__(self, stage: Stage) -> None:
         self.all_shown = False
+        self.advice: Advice | None = None  # on screen
         self._stage = stage
         self._driven = self._stuck = 0.0
+        self._stuck_at = (0.0, 0.0)
 
     def draw(self, sample: np.void, elapsed: float, driving: bool) -> None:
-        stage, canvas = self._stage, self._stage.canvas
-        moving, display = sample["speed"] > 1, stage.settings.value.display
+        settings = self._stage.settings
+        self._driven += elapsed * (sample["speed"] > 1)
+        self._count_stuck(sample, elapsed)
+        if driving and self._driven > _LEARNT_AFTER and not settings.value.display.keys_learnt:
+            settings.set("display.keys_learnt", True)
+        advice = self.advice = self._advise(sample, driving)
+        if advice:
+            self._stage.canvas.keep("keys", (advice, settings.value.keys), lambda: self._draw(advice))
+
+    def _count_stuck(self, sample: np.void, elapsed: float) -> None:
+        """Only getting away clears it: whoever is stuck lets go of the keys to read, or rocks the car."""
+        here = float(sample["x"]), float(sample["y"])
+        if math.dist(here, self._stuck_at) > _AWAY:
+            self._stuck, self._stuck_at = 0.0, here
         overturned = abs(sample["roll"]) > 1.2 or abs(sample["pitch"]) > 1.2
-        self._driven += elapsed * moving
-        self._stuck = (
-            self._stuck + elapsed if not moving and (overturned or sample["throttle"] > 0.5) else 0.0
-        )
-        if driving and self._driven > _LEARNT_AFTER and not display.keys_learnt:
-            stage.settings.set("display.keys_learnt", True)
-        if self.all_shown:
-            self._keep(_ALL, lambda hints: draw_key_card(canvas, "Keys", hints, 3))
-        elif wanted := self._wanted(sample, driving):
-            if wanted is _FIRST:
-                self._keep(
-                    wanted, lambda hints: draw_key_card(canvas, "How to drive", hints, 1, _UNDER_TIMES)
-                )
-            else:
-                self._keep(wanted, lambda hints: draw_key_strip(canvas, hints, canvas.height - MARGIN - 19))
+        held = sample["handbrake"] > 0.1 or sample["brake"] > 0.1 or sample["gear"] == 0
+        if sample["speed"] < 1 and (overturned or (sample["throttle"] > 0.5 and not held)):
+            self._stuck += elapsed
 
-    def _wanted(self, sample: np.void, driving: bool) -> dict[str, str]:
+    def _advise(self, sample: np.void, driving: bool) -> Advice | None:
         display = self._stage.settings.value.display
+        if self.all_shown:
+            return Advice(_ALL, "Keys")
         if self._stage.cameras.free:
-            return _FLYING
+            return Advice(_FLYING)
         if not (driving and display.hud):
-            return {}
+            return None
         if sample["stalled"]:
-            return _STALLED
+            return Advice(_STALLED, "Stalled")
         if self._stuck > _STUCK_AFTER:
-            return _BOGGED if sample["sinkage"].max() > _BOGGED_DEPTH else _STUCK
+            bogged = sample["sinkage"].max() > _BOGGED_DEPTH
+            return Advice(_BOGGED, "Bogged down?") if bogged else Advice(_STUCK, "Stuck?")
         if not (display.keys_learnt or display.tyre_view):
-            return _FIRST
-        return _USUAL if self._driven < _REMINDED_FOR else {}
+            return Advice(_FIRST, "How to drive")
+        return Advice(_USUAL) if self._driven < _REMINDED_FOR else None
 
-    def _keep(self, wanted: dict[str, str], draw: Callable[[list[Hint]], None]) -> None:
-        state = (wanted, self._stage.settings.value.keys)
-        self._stage.canvas.keep("keys", state, lambda: draw(self._hints(wanted)))
+    def _draw(self, advice: Advice) -> None:
+        canvas, hints = self._stage.canvas, self._hints(advice.actions)
+        if not advice.title:
+            draw_key_strip(canvas, hints, canvas.height - MARGIN - 19)
+        elif advice.actions is _ALL:
+            draw_key_card(canvas, advice.title, hints, 3)
+        else:
+            draw_key_card(
+                canvas, advice.title, hints, 1, _UNDER_TIMES, MARGIN if advice.actions is _FIRST else None
+            )
 
     def _hints(self, wanted: dict[str, str]) -> list[Hint]:
         """The first key of each action, and the second too for a pedal or the steering on its own."""

@@ -8,6 +8,7 @@ from bristle.app.physics import Physics
 from bristle.app.stage import Stage
 from bristle.app.start import Start, arrival_at, simulation_of, taken_over
 from bristle.app.watcher import Watcher
+from bristle.core.world import Course
 from bristle.definitions import events, settings
 from bristle.definitions.base import InputError
 from bristle.definitions.track import Place
@@ -27,7 +28,7 @@ class Drive:
         self.physics: Physics
         self.session: Session
         self._outgauge: settings.OutGauge  # as the session has it
-        self._stage, self._place = stage, start.place
+        self._stage, self.place = stage, start.place
         self._suited: tuple[float, float] | None = None
         self._typos: list[str] = []
         self._watch()
@@ -43,6 +44,9 @@ class Drive:
     def finished(self) -> bool:
         return self.physics.seconds_left <= 0
 
+    def course_at(self, place: Place) -> Course | None:
+        return next((course for course in self.world.courses if course.route.name == place.route), None)
+
     def advance(self, elapsed: float, paused: bool, autopilot: bool) -> None:
         stage, physics = self._stage, self.physics
         physics.paused, physics.autopilot = paused, autopilot
@@ -51,6 +55,8 @@ class Drive:
             stage.inputs.restart()
             self._fit_garage_car()  # whoever edits a tyre and rewinds to try again means the new one
         physics.rewinding = rewinding
+        if rewinding:
+            stage.messages.say("Rewinding", "rewind", seconds=elapsed + 0.3)
         self._follow_session()
         physics.keep_up(stage.now, elapsed, threaded=not stage.launch.frames)
         while not physics.refusals.empty():
@@ -77,7 +83,7 @@ class Drive:
         """Goes on with another simulation in this one's place."""
         start = taken_over(sim, self.garage, self.track_source, [])
         self.close()
-        self.track_source, self._place = start.track_source, start.place
+        self.track_source, self.place = start.track_source, start.place
         self._watch()
         self._begin(sim, self.physics.seconds_left)
 
@@ -85,20 +91,20 @@ class Drive:
         self._jump(events.Reset())
 
     def go_to(self, place: Place) -> None:
-        self._place = place
+        self.place = place
         self._jump(arrival_at(place))
-        self._stage.messages.say(place.name, "place")
+        self._stage.messages.say(place.name + self._advice(place), "place")
         self._stage.settings.set("drive.track", self.track_source)
         self._stage.settings.set("drive.place", place.name)
 
     def next_place(self) -> None:
-        self.go_to(self.places[(self.places.index(self._place) + 1) % len(self.places)])
+        self.go_to(self.places[(self.places.index(self.place) + 1) % len(self.places)])
 
     def change_track(self, source: str) -> None:
         self._stage.draw_loading("Loading")
         sim = simulation_of(self.garage, source, self.rain_mm_h)
         self.close()
-        self.track_source, self._place = source, sim.setup.track.start
+        self.track_source, self.place = source, sim.setup.track.start
         self._stage.settings.set("drive.track", source)
         self._stage.settings.set("drive.place", None)
         self._begin(sim, self.physics.seconds_left)
@@ -130,6 +136,15 @@ class Drive:
             self._stage.inputs.notices.append(f"Tyres at {kpa:.0f} kPa, cold")
 
         self.physics.submit(inflate)
+
+    def _advice(self, place: Place) -> str:
+        """Off the tarmac, the wrong car may not get through at all."""
+        course = self.course_at(place)
+        if not course or course.route.car in ("", self.garage.car_source):
+            return ""
+        kinds = {surface.name: surface.kind for surface in self.session.sim.setup.surfaces}
+        loose = kinds[course.ribbon.road.surface] != "hard"
+        return f": best in the {course.route.car.capitalize()}, under Car in the menu" * loose
 
     def _begin(self, sim: Simulation, seconds: float) -> None:
         self.session = Session(sim, self._record)

@@ -48,7 +48,7 @@ class Game:
         self._stage = stage
         self.drive = Drive(stage, start)
         self.menu: Menu | None = None
-        self._coach = Coach(stage)
+        self.coach = Coach(stage)
         self._autopilot = stage.launch.autopilot
         self._viewer: Viewer | None = None
         self._left_at = self.drive.session.sim.tape.here  # where the drive waits while a replay is watched
@@ -98,7 +98,7 @@ class Game:
                 draw_times(stage.canvas, self.drive.session.timing, self.drive.sample)
             if display.hud and (meter := stage.inputs.force_meter):
                 stage.hud.draw_force_meter(*meter)
-        self._coach.draw(self.drive.sample, elapsed, not self._autopilot)
+        self.coach.draw(self.drive.sample, elapsed, not self._autopilot)
 
     def _take_input(self) -> None:
         stage = self._stage
@@ -135,10 +135,10 @@ class Game:
         match action:
             case "pause":
                 self._resume() if self.menu else self._open_menu()
-            case "map":
-                self._open_menu("Place")
+            case "map" if not self._stage.inputs.setup:
+                self._resume() if self.menu and self.menu.section == "Place" else self._open_menu("Place")
             case "help":
-                self._coach.all_shown = not self._coach.all_shown
+                self.coach.all_shown = not self.coach.all_shown
             case "autopilot":
                 self._autopilot = not self._autopilot
                 self._stage.inputs.restart()
@@ -157,6 +157,8 @@ class Game:
 
     def _open_menu(self, section: str = "") -> None:
         stage, drive = self._stage, self.drive
+        if self.menu:
+            self.menu.close()
         sections: list[Section] = [
             Button("Resume", self._resume),
             car_page(drive),
@@ -169,7 +171,7 @@ class Game:
             replays_page(stage, drive, self._watch),
             Button("Quit", stage.screen.request_close),
         ]
-        self._coach.all_shown = False
+        self.coach.all_shown = False
         self.menu = Menu(stage.canvas, sections, self._resume)
         stage.inputs.mode = "menu"
         if section:

@@ -26,7 +26,7 @@ ACTIONS = {
     "low_range": Action("Low range", ("l",)),
     "lockers": Action("Lock the differentials", ("k",)),
     "reset": Action("Back on the road", ("r",)),
-    "rewind": Action("Rewind", ("backspace",)),
+    "rewind": Action("Hold to rewind", ("backspace",)),
     "take_over": Action("Replay: take over", ("enter",)),
     "camera": Action("Camera", ("c",)),
     "free_camera": Action("Free camera", ("v",)),
@@ -36,12 +36,12 @@ ACTIONS = {
     "tyre_view": Action("Tyre view", ("t",)),
     "map": Action("Map", ("tab",)),
     "next_place": Action("Next place", ("n",)),
-    "rain": Action("Rain", ("y",)),
+    "rain": Action("More rain, or dry", ("y",)),
     "pressure_down": Action("Let air out", (",",), repeats=True),
     "pressure_up": Action("Pump up", (".",), repeats=True),
-    "gain_down": Action("Less force", ("[",), repeats=True),
-    "gain_up": Action("More force", ("]",), repeats=True),
-    "cut_force": Action("Cut the force", ("f",)),
+    "gain_down": Action("Less wheel force", ("[",), repeats=True),
+    "gain_up": Action("More wheel force", ("]",), repeats=True),
+    "cut_force": Action("Cut the wheel's force", ("f",)),
     "autopilot": Action("Autopilot", ("o",)),
     "mute": Action("Mute", ("m",)),
     "help": Action("Show the keys", ("f1", "h")),
@@ -61,7 +61,7 @@ MENU_ACTIONS = {
     "menu_back": Action("Menu: back", ("escape", "backspace")),
 }
 ALL_ACTIONS = ACTIONS | MENU_ACTIONS
-ANYWHERE = {"pause", "cut_force", "mute", "fullscreen", "screenshot"}
+ANYWHERE = {"pause", "map", "cut_force", "mute", "fullscreen", "screenshot"}
 
 
 def rivals(action: str) -> Mapping[str, Action]:

@@ -24,6 +24,7 @@ class Timing(NamedTuple):
     rewound: bool = False
     last: Lap | None = None
     best: Ghost | None = None
+    cut: bool = False  # the latest run reached the finish by a short cut, and has no time
 
     def elapsed(self, sample: np.void) -> float | None:
         return None if self.began is None else max(float(sample["t"]) - self.began, 0.0)
@@ -120,7 +121,7 @@ class LapTimer:
             if now[3] > laps:
                 self._finish(t, when(finish) - timing.began)
             elif behind < finish <= ahead:  # too much of it was cut
-                self._abandon(t)
+                self._abandon(t, cut=True)
         if behind <= 0 < ahead:
             self._set(t, self.timing._replace(began=when(0.0), splits=(), rewound=False))
             return True
@@ -147,9 +148,9 @@ class LapTimer:
                 self._poses.append((elapsed, *place, tuple(sample["orientation"].tolist())))
         self._steps += 1
 
-    def _abandon(self, t: float) -> None:
+    def _abandon(self, t: float, cut: bool = False) -> None:
         course = self.timing.course
-        self._set(t, Timing(course, last=self.timing.last, best=self._best_on(course)))
+        self._set(t, Timing(course, last=self.timing.last, best=self._best_on(course), cut=cut))
 
     def _best_on(self, course: Course | None) -> Ghost | None:
         return self._best.get((course.route.name, self._car)) if course else None

@@ -86,10 +86,12 @@ class Dial:
             if sample[f"{assist}_active"]:
                 self._acted[assist] = now
             lamps.append((assist.upper(), ACCENT if 0 <= now - self._acted[assist] < _LAMP_HOLD else None))
+        held, at_rest = sample["handbrake"] > 0.1, sample["speed"] < 0.5
         for name, lit, colour in (
             ("LOW", sample["low_range"], COOL),
             ("LOCKED", sample["lockers"], COOL),
-            ("HANDBRAKE", sample["handbrake"] > 0.1, BAD),
+            ("PARKED", held and at_rest, COOL),  # a car that has just been placed holds itself
+            ("HANDBRAKE", held and not at_rest, BAD),
             ("STALLED", sample["stalled"], BAD),
         ):
             if lit:

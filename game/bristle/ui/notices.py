@@ -65,13 +65,17 @@ def draw_key_strip(canvas: Canvas, hints: Sequence[Hint], y: float) -> None:
 
 
 def draw_key_card(
-    canvas: Canvas, title: str, hints: Sequence[Hint], columns: int, corner: tuple[float, float] | None = None
+    canvas: Canvas,
+    title: str,
+    hints: Sequence[Hint],
+    columns: int,
+    top: float | None = None,
+    left: float | None = None,
 ) -> None:
-    """In the middle of the screen, unless given its top left corner."""
+    """In the middle of the screen, unless given its edges."""
     rows = -(-len(hints) // columns)
     width, height = columns * _COLUMN + 36, rows * _LINE + 56
-    x, y = corner or ((canvas.width - width) / 2, (canvas.height - height) / 2)
-    rect = Rect(x, y, width, height)
+    rect = Rect(left or (canvas.width - width) / 2, top or (canvas.height - height) / 2, width, height)
     panel(canvas, rect, faded(GLASS, 1.2))
     canvas.text(title.upper(), rect.x + 18, rect.y + 23, LABEL, ACCENT)
     for number, (keys, what) in enumerate(hints):

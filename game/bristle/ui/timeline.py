@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from bristle.core.library import STEP_RATE
 from bristle.ui.canvas import RIGHT, Canvas, Rect
+from bristle.ui.glyphs import text_width
 from bristle.ui.theme import ACCENT, BAD, BODY, COOL, DIM, GOOD, INK, LABEL, NIGHT, SMALL, faded
 from bristle.ui.widgets import MARGIN, Hint, bar, clock_time, hints_width, key_hints, panel
 
@@ -97,7 +98,9 @@ class Timeline:
         for index, name in enumerate(("THROTTLE", "BRAKE", "HANDBRAKE", "CLUTCH", "STEER")):
             x, y = self._control_place(index)
             canvas.text(name, x - 7, y, LABEL, DIM, RIGHT)
-        canvas.text(self._caption, track.x + track.width - 5, track.y + track.height - 9, LABEL, DIM, RIGHT)
+        right, width = track.x + track.width, text_width(self._caption, LABEL) + 10
+        canvas.box((right - width, track.y + track.height - 16, width, 16), faded(NIGHT, 0.9), 3)
+        canvas.text(self._caption, right - 5, track.y + track.height - 8, LABEL, DIM, RIGHT)
         y = rect.y + rect.height - 19
         while hints_width(hints) > rect.width - 170:
             hints = hints[1:]

@@ -4,7 +4,7 @@ import numpy as np
 
 from bristle.recording.laps import Timing
 from bristle.ui.canvas import CENTRE, RIGHT, Canvas, Rect
-from bristle.ui.theme import ACCENT, BAD, DIM, FAINT, GOOD, INK, LABEL, LARGE, SMALL, TITLE
+from bristle.ui.theme import ACCENT, BAD, DIM, FAINT, GOOD, INK, LABEL, LARGE, SMALL, TINY, TITLE
 from bristle.ui.widgets import MARGIN, clock_time, panel
 
 _WIDTH, _PADDING = 272.0, 14.0
@@ -13,9 +13,10 @@ _MOST_SECTORS = 4  # shown at once
 
 def draw_times(canvas: Canvas, timing: Timing, sample: np.void) -> None:
     elapsed, last, best = timing.elapsed(sample), timing.last, timing.best and timing.best.lap
-    if not timing.course or (elapsed is None and not last and (not best or sample["off_route"])):
+    finished = last or timing.cut
+    if not timing.course or (elapsed is None and not finished and (not best or sample["off_route"])):
         return
-    rect = Rect(MARGIN, MARGIN, _WIDTH, 102 if last or best else 84)
+    rect = Rect(MARGIN, MARGIN, _WIDTH, 102 if finished or best else 84)
     left, right = rect.x + _PADDING, rect.x + rect.width - _PADDING
     panel(canvas, rect)
     canvas.text(
@@ -31,7 +32,9 @@ def draw_times(canvas: Canvas, timing: Timing, sample: np.void) -> None:
             f"{gap:+.{digits}f}".replace("-", "−"), right, rect.y + 42, LARGE, BAD if gap > 0 else GOOD, RIGHT
         )
     _draw_sectors(canvas, timing, elapsed, Rect(left, rect.y + 58, right - left, 20))
-    for x, name, lap in ((left, "LAST", last), (left + 128, "BEST", best)):
+    if timing.cut:
+        canvas.text("SHORT CUT: NO TIME", left, rect.y + 89, TINY, BAD)
+    for x, name, lap in ((left, "LAST", None if timing.cut else last), (left + 128, "BEST", best)):
         if lap:
             colour = ACCENT if lap.rewound else INK
             canvas.text(name, x, rect.y + 89, LABEL, DIM)

@@ -84,6 +84,16 @@ class TyreView:
             canvas.line(x + _CIRCLE, y + _MIDDLE - 40, x + _CIRCLE, y + _MIDDLE + 40, 1, FAINT)
             for reading, label in enumerate(_READINGS):
                 canvas.text(label.upper(), *_reading_place(reading, x, y), TINY, DIM)
+        self._draw_legend(MARGIN, corners[-1][1] + _HEIGHT + _GAP + 13)
+
+    def _draw_legend(self, x: float, y: float) -> None:
+        canvas = self._canvas
+        panel(canvas, Rect(x, y - 13, _WIDTH, 26))
+        for left, word, colour in ((12, "GRIPS", GOOD), (70, "SLIDES", BAD), (132, "FLOATS", COOL)):
+            canvas.box((x + left, y - 5, 10, 10), colour, 2)
+            canvas.text(word, x + left + 14, y, TINY, INK)
+        canvas.disc(x + 205, y, 7, DIM, stroke=1.5)
+        canvas.text("ITS LIMIT", x + 216, y, TINY, INK)
 
     def _draw_patch(
         self,

@@ -42,7 +42,9 @@ def _summary(source: str) -> str:
     if not find("car", source).is_relative_to(folders.ASSETS):
         return ""
     car, _ = load_car(source)
-    return f"{_curves(car)[1].max() / 1000:.0f} kW  ·  {car.body.mass:.0f} kg  ·  {_driven(car).lower()}"
+    return (
+        f"{_curves(car)[1].max() / 1000:.0f} kW  ·  {car.body.mass:.0f} kg  ·  {_driven(car).lower()} drive"
+    )
 
 
 def _curves(car: Car) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -53,7 +55,7 @@ def _curves(car: Car) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
 
 
 def _driven(car: Car) -> str:
-    return {0.0: "Rear wheels", 1.0: "Front wheels"}.get(car.transmission.front_share, "Four wheels")
+    return {0.0: "Rear-wheel", 1.0: "Front-wheel"}.get(car.transmission.front_share, "Four-wheel")
 
 
 def _draw_car(canvas: Canvas, rect: Rect, car: Car) -> None:

@@ -18,13 +18,14 @@ def place_page(stage: Stage, drive: Drive, resume: Callable[[], None]) -> Page:
         resume()
 
     def place_row(place: Place) -> Button:
-        course = next((each for each in drive.world.courses if each.route.name == place.route), None)
+        course = drive.course_at(place)
         if not course:
-            return Button(place.name, partial(go, place))
+            return Button(place.name, partial(go, place), chosen=place == drive.place)
         kind = "lap" if course.ribbon.road.closed else "stage"
-        suits = f" It suits the {course.route.car}." if course.route.car else ""
+        suits = f" The car for it is the {course.route.car.capitalize()}." if course.route.car else ""
         length = f"{course.length / 1000:.1f} km {kind}"
-        return Button(place.name, partial(go, place), length, about=f"Timed from the line just ahead.{suits}")
+        about = f"Timed from the line just ahead.{suits}"
+        return Button(place.name, partial(go, place), length, place == drive.place, about=about)
 
     given = stage.launch.track and lasting("track", stage.launch.track)
 
