@@ -4,7 +4,7 @@ import pytest
 
 from bristle.app.game import Game
 from bristle.app.launch import Launch
-from bristle.app.stage import open_stage
+from bristle.app.shell import open_shell
 from bristle.app.start import prepare
 from bristle.definitions.base import StartError
 from bristle.formats.settings import SettingsFile
@@ -18,14 +18,14 @@ class Session:
         settings = SettingsFile()
         start = prepare(launch, settings)
         self.sim = start.sim
-        self.stage = stack.enter_context(open_stage(launch, settings))
-        self.game = stack.enter_context(closing(Game(self.stage, start)))
-        self.drive, self.keyboard = self.game.drive, self.stage.inputs.keyboard
+        self.shell = stack.enter_context(open_shell(launch, settings))
+        self.game = stack.enter_context(closing(Game(self.shell, start)))
+        self.drive, self.keyboard = self.game.drive, self.shell.inputs.keyboard
         self.close = stack.close
 
     def run(self, seconds, fps=10):
         for _ in range(round(seconds * fps)):
-            self.stage.step(self.game.frame, 1 / fps)
+            self.shell.step(self.game.frame, 1 / fps)
 
     def press(self, keys):
         for key in keys.split():
@@ -42,11 +42,11 @@ class Session:
 
     def stop_drawing(self):
         """For tests that never look at the picture."""
-        self.stage.screen.draw = lambda: None
+        self.shell.screen.draw = lambda: None
 
     @property
     def said(self):
-        return "\n".join(self.stage.messages.texts)
+        return "\n".join(self.shell.messages.texts)
 
 
 @pytest.fixture

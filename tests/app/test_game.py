@@ -36,7 +36,7 @@ def test_the_same_keys_give_the_same_checksum_at_any_frame_rate_as_with_no_windo
 def test_the_physics_thread_keeps_to_the_clock_and_gives_the_same_checksum(start):
     game, alone = start(frames=None, seconds=1, autopilot=True, most_fps=7), bristle.Simulation(warm=True)
     began = time.perf_counter()
-    game.stage.run(game.game.frame)
+    game.shell.run(game.game.frame)
     assert time.perf_counter() - began >= 1
     game.close()
     alone.drive(240, None)
@@ -48,7 +48,7 @@ def test_the_picture_moves_evenly_at_uneven_frame_rates(start):
     game.hold("w", 2)
     for elapsed in np.random.default_rng(1).uniform(0.002, 0.03, 40):
         before = game.drive.sample
-        game.stage.step(game.game.frame, elapsed)
+        game.shell.step(game.game.frame, elapsed)
         after = game.drive.sample
         assert after["t"] - before["t"] == pytest.approx(elapsed, abs=1e-6)
         assert after["x"] - before["x"] == pytest.approx(after["speed"] * elapsed, rel=0.02)
@@ -57,7 +57,7 @@ def test_the_picture_moves_evenly_at_uneven_frame_rates(start):
 def test_a_clock_jump_is_not_caught_up(start):
     game = start()
     game.run(0.5)
-    game.stage.step(game.game.frame, 8 * 3600)
+    game.shell.step(game.game.frame, 8 * 3600)
     game.run(0.5)
     assert game.sim.sample["t"] == pytest.approx(1.1)
 
@@ -69,12 +69,12 @@ def test_menus_and_the_free_camera_pause_the_drive_and_the_force(start, key):
     game.press(key)
     paused = game.sim.checksum()
     game.hold("w", 0.3)
-    assert game.sim.checksum() == paused and game.stage.inputs.mode != "driving"
+    assert game.sim.checksum() == paused and game.shell.inputs.mode != "driving"
 
 
 def test_minimising_pauses(start):
     game = start()
-    game.stage.screen.minimised = True
+    game.shell.screen.minimised = True
     game.run(1)
     assert game.sim.sample["t"] == 0 and game.game.menu
 
@@ -145,7 +145,7 @@ def test_the_garage_tunes_a_car_taken_over_from_a_replay_and_remembers_only_its_
     game.run(0.1)
     assert (theirs.setup.car.name, theirs.setup.car.front.camber_deg) == ("Truck", -4)
     assert theirs.setup.tyres[0] == bristle.load_tyre("commuter")
-    assert game.stage.settings.value.garage == {}
+    assert game.shell.settings.value.garage == {}
     game.press("escape s enter s enter")
     assert theirs.setup.car == load_car("coupe")[0]
 
@@ -160,7 +160,7 @@ def test_a_misspelt_key_in_a_saved_file_is_pointed_out(start, tmp_path):
 
 def test_the_tyre_view_shows_a_locked_wheel_sliding(start):
     def red_in_rear_left_patch():
-        patch = pixels(game.stage.screen.window)[180:210, 28:50].astype(int)
+        patch = pixels(game.shell.screen.window)[180:210, 28:50].astype(int)
         return np.count_nonzero(patch[..., 0] > patch[..., 1] + 100)
 
     game = start(size=(640, 360))
@@ -174,9 +174,9 @@ def test_the_tyre_view_shows_a_locked_wheel_sliding(start):
 def test_the_first_start_shows_the_keys_until_the_car_has_been_driven(start):
     game = start()
     game.run(0.5)
-    assert not game.stage.settings.value.display.keys_learnt
+    assert not game.shell.settings.value.display.keys_learnt
     game.hold("w", 8, fps=4)
-    assert start().stage.settings.value.display.keys_learnt
+    assert start().shell.settings.value.display.keys_learnt
 
 
 def test_a_bogged_driver_is_told_the_way_out_until_it_is_taken(start):

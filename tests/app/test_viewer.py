@@ -30,9 +30,9 @@ def test_holding_the_key_rewinds_with_the_force_off(start):
     then = game.sim.checksum()
     game.hold("w a", 1)
     game.hold("backspace", 1)
-    assert (game.sim.checksum(), game.stage.inputs.mode) == (then, "watching")
+    assert (game.sim.checksum(), game.shell.inputs.mode) == (then, "watching")
     game.hold("w", 0.5)
-    assert game.stage.inputs.mode == "driving"
+    assert game.shell.inputs.mode == "driving"
     game.close()
     assert read_recording(library.latest()).tape.events == [(2 * RATE, Return(RATE, 0))]
     assert "2.5 s repeat exactly" in bristle.verify(library.latest()).message
@@ -58,9 +58,9 @@ def test_the_viewer_plays_slows_steps_and_scrubs_and_leaves_the_drive_as_it_was(
     game.hold("arrow_left", 0.3)
     assert 0 < viewer.steps < 302
 
-    track, zoom = viewer._timeline.track, game.stage.canvas.pixels_per_unit
-    game.stage.screen.pointer = lambda: ((track.x + 0.75 * track.width) * zoom, (track.y + 9) * zoom)
-    game.stage.screen.clicks.extend(["mouse1", "mouse1-up"])
+    track, zoom = viewer._timeline.track, game.shell.canvas.pixels_per_unit
+    game.shell.screen.pointer = lambda: ((track.x + 0.75 * track.width) * zoom, (track.y + 9) * zoom)
+    game.shell.screen.clicks.extend(["mouse1", "mouse1-up"])
     game.run(0.1)
     assert viewer.steps == pytest.approx(0.75 * 3 * RATE)
 

@@ -57,7 +57,7 @@ def _game(stack, tyre_view=True, **options):
     from bristle.app.game import Game
     from bristle.app.launch import Launch
     from bristle.app.screen import Screen
-    from bristle.app.stage import Stage
+    from bristle.app.shell import Shell
     from bristle.app.start import prepare
     from bristle.controls.inputs import Inputs
     from bristle.formats.settings import SettingsFile
@@ -71,14 +71,14 @@ def _game(stack, tyre_view=True, **options):
     parts = (
         stack.enter_context(closing(part)) for part in (Screen(launch), Inputs(settings), Sound(settings))
     )
-    stage = Stage(launch, settings, *parts)
-    return stage, stack.enter_context(closing(Game(stage, start)))
+    shell = Shell(launch, settings, *parts)
+    return shell, stack.enter_context(closing(Game(shell, start)))
 
 
 def _frames(stack):
-    stage, game = _game(stack, quality="high", size=(1920, 1080), seconds=DRIVEN_SECONDS, most_fps=120)
+    shell, game = _game(stack, quality="high", size=(1920, 1080), seconds=DRIVEN_SECONDS, most_fps=120)
     clocks = []
-    stage.run(lambda elapsed: clocks.append((time.thread_time(), time.process_time())) or game.frame(elapsed))
+    shell.run(lambda elapsed: clocks.append((time.thread_time(), time.process_time())) or game.frame(elapsed))
     drawing, everything = np.diff(clocks[60:], axis=0).T * 1000
     what = "a frame at `high` in rain, with HUD, tyre view and sound"
     yield what, drawing.mean(), "ms of CPU", "2.5"
@@ -90,20 +90,20 @@ def _frames(stack):
 
 def _automatic(stack):
     """In a real window, as a first start has it. The first quarter is left for the quality to settle."""
-    stage, game = _game(stack, tyre_view=False, offscreen=False, rain_mm_h=0, seconds=2 * DRIVEN_SECONDS)
+    shell, game = _game(stack, tyre_view=False, offscreen=False, rain_mm_h=0, seconds=2 * DRIVEN_SECONDS)
     clocks = []
-    stage.run(
+    shell.run(
         lambda elapsed: clocks.append((time.perf_counter(), time.process_time())) or game.frame(elapsed)
     )
     settled = [clock for clock in clocks if clock[0] > clocks[0][0] + DRIVEN_SECONDS / 2]
     wall, cpu = np.diff(settled, axis=0).T
     yield "automatic quality on llvmpipe, 1280×720", 1 / wall.mean(), "frames a second", "30"
     yield "a frame of it, with physics and sound", cpu.mean() * 1000, "ms of CPU", "50"
-    yield f"the resolution that it chose, at `{stage.graphics.quality}`", stage.graphics.scale * 100, "%", ""
+    yield f"the resolution that it chose, at `{shell.graphics.quality}`", shell.graphics.scale * 100, "%", ""
 
 
 def _changes(stack):
-    stage, game = _game(stack, quality="high", frames=10**6)
+    shell, game = _game(stack, quality="high", frames=10**6)
     drive = game.drive
 
     def fit(tyres):
@@ -114,11 +114,11 @@ def _changes(stack):
     def milliseconds(change, choice):
         began = time.process_time()
         change(choice)
-        stage.step(game.frame, 1 / 60)
+        shell.step(game.frame, 1 / 60)
         return (time.process_time() - began) * 1000
 
     for _ in range(10):
-        stage.step(game.frame, 1 / 60)
+        shell.step(game.frame, 1 / 60)
     for what, change, choices in (
         ("car", drive.change_car, ("hatch", "rally", "truck", "formula", "classic", "coupe")),
         ("tyres", fit, ("commuter", "mud-terrain", "slick", None)),
@@ -138,14 +138,14 @@ def _memory(stack):
     def megabytes():
         return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
-    stage, game = _game(stack, quality="low", frames=10**9)
+    shell, game = _game(stack, quality="low", frames=10**9)
     used = []
     for _ in range(60):
         for _ in range(6):
-            stage.step(game.frame, 0.1)
+            shell.step(game.frame, 0.1)
             for _ in range(99):
-                stage.now += 0.1
-                game.drive.physics.keep_up(stage.now, 0.1, threaded=False)
+                shell.now += 0.1
+                game.drive.physics.keep_up(shell.now, 0.1, threaded=False)
         used.append(megabytes())
     yield "memory after five minutes at `low`", used[4], "MB", "400"
     yield "after an hour", used[-1], "MB", "400"

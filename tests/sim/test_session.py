@@ -247,6 +247,20 @@ def test_a_stage_is_timed_from_its_start_to_its_finish():
     assert (lap.route, lap.seconds) == (course.route.name, pytest.approx(np.ptp(under_way), abs=0.01))
 
 
+def test_a_short_cut_gets_no_time_and_says_so():
+    sim = bristle.Simulation(track="valley", warm=True)
+    session = Session(sim)
+    drive(session, sim, 4, throttle=0.5)
+    drive(session, sim, 2, brake=1)
+    assert session.timing.began and not session.timing.cut
+    drive(session, sim, 10, throttle=0.4, gear=-1)
+    assert sim.sample["progress"] > sim.world.courses[0].length / 2  # behind the line again
+    drive(session, sim, 3, brake=1)
+    drive(session, sim, 10, throttle=0.5, gear=1)
+    session.close()
+    assert session.timing.cut and not told(session.laps)
+
+
 def test_outgauge_is_off_until_asked_for_and_then_follows_the_car():
     assert (OutGauge().on, OutGauge().address) == (False, "127.0.0.1")
     with socket.socket(type=socket.SOCK_DGRAM) as dashboard:

@@ -3,7 +3,6 @@
 import math
 
 from bristle.controls.inputs import Inputs
-from bristle.definitions.settings import Camera
 from bristle.formats.settings import SettingsFile
 from bristle.scene.options import CAMERAS, View
 
@@ -29,10 +28,10 @@ class Cameras:
         self.free = False
         return name
 
-    def view(self, drag: tuple[float, float], shift: float) -> View:
-        camera: Camera = self._settings.value.camera
+    def view(self, drag: tuple[float, float]) -> View:
+        camera = self._settings.value.camera
         if self.showing_car:
-            return View("chase", look=_THREE_QUARTERS, shift=shift)
+            return View("chase", look=_THREE_QUARTERS)
         if self.free:
             fly = (
                 self._axis("throttle", "brake"),
@@ -40,11 +39,10 @@ class Cameras:
                 self._axis("shift_up", "shift_down"),
             )
             leftward, upward = (min(max(-each / _DRAG_REACH, -1), 1) for each in drag)
-            return View("free", shift=shift, fly=fly, turn=(self._axis("left", "right") or leftward, upward))
+            return View("free", fly=fly, turn=(self._axis("left", "right") or leftward, upward))
         return View(
             self.instead or camera.name,
             look=next((angle for action, angle in _LOOKS.items() if self._held(action)), 0.0),
-            shift=shift,
             fov_deg=camera.fov_deg,
             seat=(camera.seat_forward, camera.seat_up),
             steering_wheel=camera.steering_wheel,

@@ -5,7 +5,7 @@ from functools import partial
 from statistics import fmean
 
 from bristle.app.physics import Physics
-from bristle.app.stage import Stage
+from bristle.app.shell import Shell
 from bristle.app.start import Start, arrival_at, simulation_of, taken_over
 from bristle.app.watcher import Watcher
 from bristle.core.world import Course
@@ -23,18 +23,18 @@ _PUMP_STEP, _PUMP_RANGE = 10.0, (40.0, 450.0)  # kPa
 
 
 class Drive:
-    def __init__(self, stage: Stage, start: Start) -> None:
+    def __init__(self, shell: Shell, start: Start) -> None:
         self.garage, self.track_source = start.garage, start.track_source
         self.physics: Physics
         self.session: Session
         self._outgauge: settings.OutGauge  # as the session has it
-        self._stage, self.place = stage, start.place
+        self._shell, self.place = shell, start.place
         self._suited: tuple[float, float] | None = None
         self._typos: list[str] = []
         self._watch()
         self._report(start.problems)
-        self._record = stage.launch.record
-        self._begin(start.sim, stage.launch.seconds or math.inf)
+        self._record = shell.launch.record
+        self._begin(start.sim, shell.launch.seconds or math.inf)
 
     @property
     def places(self) -> tuple[Place, ...]:
@@ -48,22 +48,22 @@ class Drive:
         return next((course for course in self.world.courses if course.route.name == place.route), None)
 
     def advance(self, elapsed: float, paused: bool, autopilot: bool) -> None:
-        stage, physics = self._stage, self.physics
+        shell, physics = self._shell, self.physics
         physics.paused, physics.autopilot = paused, autopilot
-        rewinding = not paused and stage.inputs.held("rewind")
+        rewinding = not paused and shell.inputs.held("rewind")
         if physics.rewinding and not rewinding:
-            stage.inputs.restart()
+            shell.inputs.restart()
             self._fit_garage_car()  # whoever edits a tyre and rewinds to try again means the new one
         physics.rewinding = rewinding
         if rewinding:
-            stage.messages.say("Rewinding", "rewind", seconds=elapsed + 0.3)
+            shell.messages.say("Rewinding", "rewind", seconds=elapsed + 0.3)
         self._follow_session()
-        physics.keep_up(stage.now, elapsed, threaded=not stage.launch.frames)
+        physics.keep_up(shell.now, elapsed, threaded=not shell.launch.frames)
         while not physics.refusals.empty():
-            stage.messages.say(physics.refusals.get(), "refused", bad=True)
+            shell.messages.say(physics.refusals.get(), "refused", bad=True)
         frame = physics.frame
-        self.sample = frame.sample_at(stage.now)
-        stage.show(frame.setup, self.world, lambda x, y: physics.ruts)
+        self.sample = frame.sample_at(shell.now)
+        shell.show(frame.setup, self.world, lambda x, y: physics.ruts)
         if not paused:
             self.rain_mm_h = frame.setup.rain_mm_h
         if self._watcher.saved(elapsed):
@@ -93,20 +93,20 @@ class Drive:
     def go_to(self, place: Place) -> None:
         self.place = place
         self._jump(arrival_at(place))
-        self._stage.messages.say(place.name + self._advice(place), "place")
-        self._stage.settings.set("drive.track", self.track_source)
-        self._stage.settings.set("drive.place", place.name)
+        self._shell.messages.say(place.name + self._advice(place), "place")
+        self._shell.settings.set("drive.track", self.track_source)
+        self._shell.settings.set("drive.place", place.name)
 
     def next_place(self) -> None:
         self.go_to(self.places[(self.places.index(self.place) + 1) % len(self.places)])
 
     def change_track(self, source: str) -> None:
-        self._stage.draw_loading("Loading")
+        self._shell.draw_loading("Loading")
         sim = simulation_of(self.garage, source, self.rain_mm_h)
         self.close()
         self.track_source, self.place = source, sim.setup.track.start
-        self._stage.settings.set("drive.track", source)
-        self._stage.settings.set("drive.place", None)
+        self._shell.settings.set("drive.track", source)
+        self._shell.settings.set("drive.place", None)
         self._begin(sim, self.physics.seconds_left)
 
     def change_car(self, source: str) -> None:
@@ -122,18 +122,18 @@ class Drive:
     def set_rain(self, mm_h: float) -> None:
         self.rain_mm_h = mm_h
         self._apply(events.Rain(mm_h))
-        self._stage.settings.set("drive.rain_mm_h", mm_h)
+        self._shell.settings.set("drive.rain_mm_h", mm_h)
 
     def next_rain(self) -> None:
         self.set_rain(next((rain for rain in RAINS if rain > self.rain_mm_h), 0.0))
-        self._stage.messages.say(RAINS[self.rain_mm_h], "rain")
+        self._shell.messages.say(RAINS[self.rain_mm_h], "rain")
 
     def pump(self, direction: int) -> None:
         def inflate(sim: Simulation) -> None:
             kpa = (round(fmean(sim.cold_kpa) / _PUMP_STEP) + direction) * _PUMP_STEP
             kpa = min(max(kpa, _PUMP_RANGE[0]), _PUMP_RANGE[1])
             sim.apply(events.Inflate(kpa))
-            self._stage.inputs.notices.append(f"Tyres at {kpa:.0f} kPa, cold")
+            self._shell.inputs.notices.append(f"Tyres at {kpa:.0f} kPa, cold")
 
         self.physics.submit(inflate)
 
@@ -148,37 +148,37 @@ class Drive:
 
     def _begin(self, sim: Simulation, seconds: float) -> None:
         self.session = Session(sim, self._record)
-        named = self._stage.launch.record
+        named = self._shell.launch.record
         self._record = named and library.free_path(named)  # for the next track
         self._outgauge = settings.OutGauge()
         self._run(seconds)
 
     def _follow_session(self) -> None:
-        stage, session = self._stage, self.session
-        if (outgauge := stage.launch.outgauge or stage.settings.value.outgauge) != self._outgauge:
+        shell, session = self._shell, self.session
+        if (outgauge := shell.launch.outgauge or shell.settings.value.outgauge) != self._outgauge:
             self._outgauge = outgauge
             self.physics.submit(lambda _: session.send_to(outgauge))
         while not session.problems.empty():
-            stage.messages.say(session.problems.get(), "recording", bad=True)
+            shell.messages.say(session.problems.get(), "recording", bad=True)
         while not session.laps.empty():
             lap, best = session.laps.get()
             remark = ", your best" if best and not lap.autopilot else ", rewound" * lap.rewound
-            stage.messages.say(f"{lap.route} in {clock_time(lap.seconds)}{remark}", "lap")
+            shell.messages.say(f"{lap.route} in {clock_time(lap.seconds)}{remark}", "lap")
 
     def _run(self, seconds: float) -> None:
         sim = self.session.sim
         self.world, self.sample = sim.world, sim.sample
         self.rain_mm_h = sim.setup.rain_mm_h
-        self._stage.show(sim.setup, sim.world, lambda x, y: None)
-        self._stage.inputs.restart()
-        self.physics = Physics(self.session, self._stage.inputs, seconds)
+        self._shell.show(sim.setup, sim.world, lambda x, y: None)
+        self._shell.inputs.restart()
+        self.physics = Physics(self.session, self._shell.inputs, seconds)
 
     def _apply(self, event: events.Event) -> None:
         self.physics.submit(partial(Simulation.apply, event=event))
 
     def _jump(self, event: events.Event) -> None:
         self._apply(event)
-        self._stage.inputs.restart()
+        self._shell.inputs.restart()
 
     def _fit_garage_car(self) -> None:
         fitted = self.garage.fitted
@@ -190,7 +190,7 @@ class Drive:
         self.physics.submit(refit)
 
     def _watch(self) -> None:
-        fitted, messages = self.garage.fitted, self._stage.messages
+        fitted, messages = self.garage.fitted, self._shell.messages
         self._watcher = Watcher(fitted.files)
         messages.withdraw("reload")
         if fitted.typos != self._typos:
@@ -208,11 +208,11 @@ class Drive:
         try:
             self.garage.reload()
         except InputError as error:
-            self._stage.messages.say(str(error), "reload", bad=True, seconds=math.inf)
+            self._shell.messages.say(str(error), "reload", bad=True, seconds=math.inf)
         else:
             self.refit()
-            self._stage.messages.say("Reloaded the car and its tyres", "reload")
+            self._shell.messages.say("Reloaded the car and its tyres", "reload")
 
     def _report(self, problems: list[str]) -> None:
         for problem in problems:
-            self._stage.messages.say(problem, bad=True)
+            self._shell.messages.say(problem, bad=True)

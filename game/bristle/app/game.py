@@ -17,7 +17,7 @@ from bristle.app.pages.graphics import graphics_page, sound_page
 from bristle.app.pages.place import place_page
 from bristle.app.pages.replays import replays_page
 from bristle.app.pages.weather import weather_page
-from bristle.app.stage import Stage, open_stage
+from bristle.app.shell import Shell, open_shell
 from bristle.app.start import Start, prepare
 from bristle.app.viewer import Viewer
 from bristle.controls.inputs import Mode
@@ -39,48 +39,48 @@ _RECAP = 15.0  # s back from now, where this drive's own replay begins
 def play(launch: Launch) -> None:
     settings = SettingsFile()
     start = prepare(launch, settings)  # bad input is refused before any window opens
-    with open_stage(launch, settings) as stage, closing(Game(stage, start)) as game:
-        stage.run(game.frame)
+    with open_shell(launch, settings) as shell, closing(Game(shell, start)) as game:
+        shell.run(game.frame)
 
 
 class Game:
-    def __init__(self, stage: Stage, start: Start) -> None:
-        self._stage = stage
-        self.drive = Drive(stage, start)
+    def __init__(self, shell: Shell, start: Start) -> None:
+        self._shell = shell
+        self.drive = Drive(shell, start)
         self.menu: Menu | None = None
-        self.coach = Coach(stage)
-        self._autopilot = stage.launch.autopilot
+        self.coach = Coach(shell)
+        self._autopilot = shell.launch.autopilot
         self._viewer: Viewer | None = None
         self._left_at = self.drive.session.sim.tape.here  # where the drive waits while a replay is watched
 
     def frame(self, elapsed: float) -> bool:
-        stage, drive = self._stage, self.drive
+        shell, drive = self._shell, self.drive
         if self._viewer:
             return self._viewer.frame(elapsed) or self._leave_viewer(self._viewer)
-        if stage.screen.minimised and not self.menu:
+        if shell.screen.minimised and not self.menu:
             self._open_menu()
         self._take_input()
         if self._viewer:
             return True
-        paused = bool(self.menu) or stage.rebuilding or (stage.cameras.free and not self._autopilot)
+        paused = bool(self.menu) or shell.rebuilding or (shell.cameras.free and not self._autopilot)
         drive.advance(elapsed, paused, self._autopilot)
         moving = not (paused or drive.physics.rewinding)
         mode: Mode = "menu" if self.menu else "driving" if moving and not self._autopilot else "watching"
-        if mode != stage.inputs.mode:
-            stage.inputs.mode = mode
-        stage.screen.hide_pointer(not (self.menu or stage.cameras.free))
-        stage.cameras.showing_car = bool(self.menu and self.menu.section in ("Car", "Garage"))
-        ghost = drive.session.timing.ghost(drive.sample) if stage.settings.value.display.ghost else None
-        stage.draw_scene(
+        if mode != shell.inputs.mode:
+            shell.inputs.mode = mode
+        shell.screen.hide_pointer(not (self.menu or shell.cameras.free))
+        shell.cameras.showing_car = bool(self.menu and self.menu.section in ("Car", "Garage"))
+        ghost = drive.session.timing.ghost(drive.sample) if shell.settings.value.display.ghost else None
+        shell.draw_scene(
             drive.sample,
             elapsed,
             () if ghost is None else (ghost,),
             heard=moving,
             covered=self.menu.covered if self.menu else 0,
         )
-        stage.message_span = self.menu.free_span if self.menu and not stage.inputs.setup else None
-        if setup := stage.inputs.setup:
-            draw_question(stage.canvas, "Set-up", setup.prompt, setup.choices, setup.selected)
+        shell.message_span = self.menu.free_span if self.menu and not shell.inputs.setup else None
+        if setup := shell.inputs.setup:
+            draw_question(shell.canvas, "Set-up", setup.prompt, setup.choices, setup.selected)
         elif self.menu:
             self.menu.draw()
         else:
@@ -91,42 +91,42 @@ class Game:
         self.drive.close()
 
     def _draw_instruments(self, elapsed: float, ghost: np.void | None) -> None:
-        stage, display = self._stage, self._stage.settings.value.display
-        if not stage.cameras.free:
-            stage.hud.draw(self.drive.sample, display, ghost)
+        shell, display = self._shell, self._shell.settings.value.display
+        if not shell.cameras.free:
+            shell.hud.draw(self.drive.sample, display, ghost)
             if display.hud:
-                draw_times(stage.canvas, self.drive.session.timing, self.drive.sample)
-            if display.hud and (meter := stage.inputs.force_meter):
-                stage.hud.draw_force_meter(*meter)
+                draw_times(shell.canvas, self.drive.session.timing, self.drive.sample)
+            if display.hud and (meter := shell.inputs.force_meter):
+                shell.hud.draw_force_meter(*meter)
         self.coach.draw(self.drive.sample, elapsed, not self._autopilot)
 
     def _take_input(self) -> None:
-        stage = self._stage
-        for action in stage.inputs.pressed():
+        shell = self._shell
+        for action in shell.inputs.pressed():
             with self._refusals_shown():
                 if self.menu and action.startswith("menu_"):
                     self.menu.move(cast(Move, action.removeprefix("menu_")))
                 else:
                     self._act(action)
-        if setup := stage.inputs.setup:
+        if setup := shell.inputs.setup:
             self._answer_by_mouse(setup)
         elif self.menu:
             with self._refusals_shown():
-                self.menu.take_mouse(stage.pointer, stage.clicks)
+                self.menu.take_mouse(shell.pointer, shell.clicks)
 
     @contextmanager
     def _refusals_shown(self) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            self._stage.messages.say(str(error), "refused", bad=True)
+            self._shell.messages.say(str(error), "refused", bad=True)
 
     def _answer_by_mouse(self, setup: Setup) -> None:
-        stage = self._stage
-        if "mouse3" in stage.clicks:
+        shell = self._shell
+        if "mouse3" in shell.clicks:
             setup.act("menu_back")
-        elif "mouse1" in stage.clicks and stage.pointer:
-            answer = answer_at(stage.canvas, len(setup.choices), *stage.pointer) if setup.choices else 0
+        elif "mouse1" in shell.clicks and shell.pointer:
+            answer = answer_at(shell.canvas, len(setup.choices), *shell.pointer) if setup.choices else 0
             if answer is not None:
                 setup.choose(answer)
 
@@ -135,15 +135,15 @@ class Game:
         match action:
             case "pause":
                 self._resume() if self.menu else self._open_menu()
-            case "map" if not self._stage.inputs.setup:
+            case "map" if not self._shell.inputs.setup:
                 self._resume() if self.menu and self.menu.section == "Place" else self._open_menu("Place")
             case "help":
                 self.coach.all_shown = not self.coach.all_shown
             case "autopilot":
                 self._autopilot = not self._autopilot
-                self._stage.inputs.restart()
-                on = f"Autopilot: {self._stage.inputs.keyboard.label('autopilot')} gives you the car back"
-                self._stage.messages.say(on if self._autopilot else "You have the car", "autopilot")
+                self._shell.inputs.restart()
+                on = f"Autopilot: {self._shell.inputs.keyboard.label('autopilot')} gives you the car back"
+                self._shell.messages.say(on if self._autopilot else "You have the car", "autopilot")
             case "reset":
                 drive.reset()
             case "next_place":
@@ -153,27 +153,27 @@ class Game:
             case "pressure_up" | "pressure_down":
                 drive.pump(1 if action == "pressure_up" else -1)
             case _:
-                self._stage.act(action)
+                self._shell.act(action)
 
     def _open_menu(self, section: str = "") -> None:
-        stage, drive = self._stage, self.drive
+        shell, drive = self._shell, self.drive
         if self.menu:
             self.menu.close()
         sections: list[Section] = [
             Button("Resume", self._resume),
             car_page(drive),
             garage_page(drive),
-            place_page(stage, drive, self._resume),
+            place_page(shell, drive, self._resume),
             weather_page(drive),
-            controls_page(stage, drive),
-            graphics_page(stage),
-            sound_page(stage),
-            replays_page(stage, drive, self._watch),
-            Button("Quit", stage.screen.request_close),
+            controls_page(shell, drive),
+            graphics_page(shell),
+            sound_page(shell),
+            replays_page(shell, drive, self._watch),
+            Button("Quit", shell.screen.request_close),
         ]
         self.coach.all_shown = False
-        self.menu = Menu(stage.canvas, sections, self._resume)
-        stage.inputs.mode = "menu"
+        self.menu = Menu(shell.canvas, sections, self._resume)
+        shell.inputs.mode = "menu"
         if section:
             self.menu.open_section(section)
 
@@ -183,13 +183,13 @@ class Game:
         if not path and (sim.tape.full or not sim.tape.steps):
             raise InputError("There is nothing to watch yet" if not sim.tape.steps else FULL.capitalize())
         if path:
-            self._stage.draw_loading("Loading")
+            self._shell.draw_loading("Loading")
         playback = open_playback(read_recording(path)) if path else None
         self.drive.physics.stop()
         self._left_at = sim.tape.here
         self._resume()
         start = 0 if path else max(sim.tape.steps / STEP_RATE - _RECAP, 0)
-        self._viewer = Viewer(self._stage, playback or Playback(Simulated(sim)), start)
+        self._viewer = Viewer(self._shell, playback or Playback(Simulated(sim)), start)
 
     def _leave_viewer(self, viewer: Viewer) -> bool:
         self._viewer, drive = None, self.drive
@@ -208,5 +208,5 @@ class Game:
     def _resume(self) -> None:
         if self.menu:
             self.menu.close()
-        self.menu, self._stage.cameras.showing_car = None, False
-        self._stage.inputs.mode = "watching"
+        self.menu, self._shell.cameras.showing_car = None, False
+        self._shell.inputs.mode = "watching"

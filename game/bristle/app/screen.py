@@ -17,12 +17,12 @@ class Screen:
     def __init__(self, launch: Launch) -> None:
         self.window = open_window(launch.size or _USUAL_SIZE, launch.offscreen)
         self.closing = False
-        self.minimised = False
+        self.minimised = self.fullscreen = False
         self.clicks: deque[str] = deque(maxlen=64)  # Panda3D's names for what the mouse has done
         self._onscreen = not launch.offscreen
         self._fps = launch.most_fps or (_MOST_FPS if self._onscreen else _OFFSCREEN_FPS)
         self._windowed_size = launch.size or _USUAL_SIZE
-        self._fullscreen = self._pointer_hidden = False
+        self._pointer_hidden = False
         self._next_frame = 0.0
         self.window.userExit = self.request_close  # the close button; ShowBase would end the process
         for click in ("mouse1", "mouse1-up", "mouse3", "wheel_up", "wheel_down"):
@@ -36,17 +36,13 @@ class Screen:
     def renderer(self) -> str:
         return str(self.window.win.get_gsg().driver_renderer)
 
-    @property
-    def fullscreen(self) -> bool:
-        return self._fullscreen
-
     def request_close(self) -> None:
         self.closing = True
 
     def set_fullscreen(self, fullscreen: bool) -> None:
         """At the desktop's own resolution, so that no monitor changes its mode."""
-        if self._onscreen and fullscreen != self._fullscreen:
-            self._fullscreen, pipe = fullscreen, self.window.pipe
+        if self._onscreen and fullscreen != self.fullscreen:
+            self.fullscreen, pipe = fullscreen, self.window.pipe
             if fullscreen:
                 self._windowed_size = tuple(self.window.win.size)
             size = (

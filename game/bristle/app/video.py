@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from bristle.app.stage import Stage
+from bristle.app.shell import Shell
 from bristle.app.viewer import Picture
 from bristle.core.library import STEP_RATE
 from bristle.core.synthesiser import RATE
@@ -39,19 +39,19 @@ def frame_steps(playback: Playback, start: float, fps: int) -> Sequence[float]:
 def write_video(
     ffmpeg_path: str,
     path: Path,
-    stage: Stage,
+    shell: Shell,
     playback: Playback,
     frames: Sequence[float],
     fps: int,
     progress: Callable[[Sequence[float]], Iterable[float]],
 ) -> None:
-    picture = Picture(stage, playback)
+    picture = Picture(shell, playback)
 
     def frame(steps: float, elapsed: float) -> bool:
         picture.draw(steps, elapsed, heard=False)
         return True
 
-    width, height = stage.screen.window.win.size
+    width, height = shell.screen.window.win.size
     with tempfile.TemporaryDirectory() as scratch, draft_of(path) as draft:
         sound, log = Path(scratch, "sound"), Path(scratch, "log")
         _write_sound(sound, playback, frames, fps)
@@ -72,9 +72,9 @@ def write_video(
             ):
                 assert ffmpeg.stdin
                 for steps in progress(frames):
-                    stage.step(partial(frame, steps), 1 / fps)
-                    ffmpeg.stdin.write(pixels(stage.screen.window).tobytes())
-                    if stage.screen.closing:
+                    shell.step(partial(frame, steps), 1 / fps)
+                    ffmpeg.stdin.write(pixels(shell.screen.window).tobytes())
+                    if shell.screen.closing:
                         break
         except OSError as error:
             if not is_closed_pipe(error):

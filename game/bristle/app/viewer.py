@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bristle.app.blend import blend
-from bristle.app.stage import Stage
+from bristle.app.shell import Shell
 from bristle.core.library import STEP_RATE
 from bristle.recording.trace import speeds
 from bristle.sim.playback import Playback
@@ -34,24 +34,24 @@ _HINTS = (
 class Picture:
     """The cars and the instruments at a point on the tape, as both the viewer and a video show them."""
 
-    def __init__(self, stage: Stage, playback: Playback) -> None:
-        self._stage, self._playback = stage, playback
+    def __init__(self, shell: Shell, playback: Playback) -> None:
+        self._shell, self._playback = shell, playback
         self._ghost_car: object = None
-        self.tyre_view = stage.settings.value.display.tyre_view
+        self.tyre_view = shell.settings.value.display.tyre_view
 
     def draw(self, steps: float, elapsed: float, heard: bool, above: float = 0.0) -> np.void:
-        stage, playback = self._stage, self._playback
+        shell, playback = self._shell, self._playback
         sample, sim = blend(*playback.car.at(steps)), playback.car.sim
-        stage.show(sim.setup, sim.world, sim.ruts)
+        shell.show(sim.setup, sim.world, sim.ruts)
         ghost = blend(*playback.what_if.at(steps)) if playback.what_if else None
         if playback.what_if and (setup := playback.what_if.sim.setup) is not self._ghost_car:
             self._ghost_car = setup
-            stage.scene.set_ghost_car((setup.car, setup.tyres))
-        stage.draw_scene(sample, elapsed, () if ghost is None else (ghost,), heard, under=above)
-        if not stage.cameras.free:
-            display, tyres = stage.settings.value.display, self.tyre_view and not playback.as_driven
+            shell.scene.set_ghost_car((setup.car, setup.tyres))
+        shell.draw_scene(sample, elapsed, () if ghost is None else (ghost,), heard, under=above)
+        if not shell.cameras.free:
+            display, tyres = shell.settings.value.display, self.tyre_view and not playback.as_driven
             crowded = tyres and above > 0  # the tyres take the dial's and the map's place
-            stage.hud.draw(
+            shell.hud.draw(
                 sample, replace(display, tyre_view=tyres, hud=display.hud and not crowded), ghost, above
             )
         if ghost is not None:
@@ -59,7 +59,7 @@ class Picture:
         return sample
 
     def _draw_what_if(self, sample: np.void, ghost: np.void) -> None:
-        canvas, units = self._stage.canvas, self._stage.settings.value.display.units
+        canvas, units = self._shell.canvas, self._shell.settings.value.display.units
         rect = Rect(MARGIN, MARGIN, 272, 84)
         apart = np.sqrt(sum((ghost[axis] - sample[axis]) ** 2 for axis in "xyz"))
         faster = (ghost["speed"] - sample["speed"]) * SPEED_UNITS[units]
@@ -71,15 +71,15 @@ class Picture:
 
 
 class Viewer:
-    def __init__(self, stage: Stage, playback: Playback, start: float = 0.0) -> None:
+    def __init__(self, shell: Shell, playback: Playback, start: float = 0.0) -> None:
         self.taken: Simulation | None = None  # once the player takes over
         self.steps = min(start * STEP_RATE, playback.steps)
         self.playing, self.rate = True, 1.0
         self.sample = playback.car.at(self.steps)[1]
-        self._stage, self._playback = stage, playback
-        self._picture = Picture(stage, playback)
+        self._shell, self._playback = shell, playback
+        self._picture = Picture(shell, playback)
         self._picture.tyre_view = not playback.what_if  # the cards would hide a ghost alongside
-        stage.show(playback.car.sim.setup, playback.car.sim.world, playback.car.sim.ruts)
+        shell.show(playback.car.sim.setup, playback.car.sim.world, playback.car.sim.ruts)
         self._leaving = self._dragging = False
         self._scrubbed = 0.0  # s that a key has been held
         tape, seconds = playback.car.tape, playback.steps / STEP_RATE
@@ -87,17 +87,17 @@ class Viewer:
             (at / STEP_RATE, type(event).__name__) for at, event in tape.events if 0 < at < playback.steps
         ]
         caption = "as driven" if playback.as_driven else ""
-        self._timeline = Timeline(stage.canvas, seconds, speeds(tape, playback.steps, 300), events, caption)
-        label = stage.inputs.keyboard.label
+        self._timeline = Timeline(shell.canvas, seconds, speeds(tape, playback.steps, 300), events, caption)
+        label = shell.inputs.keyboard.label
         self._hints: list[Hint] = [([label(action) for action in actions], what) for actions, what in _HINTS]
-        stage.inputs.mode, stage.message_span = "watching", None
-        stage.screen.hide_pointer(False)
+        shell.inputs.mode, shell.message_span = "watching", None
+        shell.screen.hide_pointer(False)
         for note in playback.notes:
-            stage.messages.say(note, bad=True)
+            shell.messages.say(note, bad=True)
 
     def frame(self, elapsed: float) -> bool:
-        stage = self._stage
-        for action in stage.inputs.pressed():
+        shell = self._shell
+        for action in shell.inputs.pressed():
             self._act(action)
         scrubbing = self._follow_mouse() or self._follow_keys(elapsed)
         if self.playing and not scrubbing:
@@ -106,7 +106,7 @@ class Viewer:
         self.sample = self._picture.draw(
             self.steps, elapsed, self.playing and not scrubbing and self.rate == 1, HEIGHT
         )
-        units, gear = stage.settings.value.display.units, int(self.sample["gear"])
+        units, gear = shell.settings.value.display.units, int(self.sample["gear"])
         readout = (
             f"{self.sample['speed'] * SPEED_UNITS[units]:.0f} {units} in {_GEARS.get(gear, f'gear {gear}')}"
         )
@@ -119,7 +119,7 @@ class Viewer:
         match action:
             case "handbrake":
                 self._play_or_pause()
-            case "throttle" | "brake" if not self._stage.cameras.free:
+            case "throttle" | "brake" if not self._shell.cameras.free:
                 index = RATES.index(self.rate) + (1 if action == "throttle" else -1)
                 self.rate = RATES[min(max(index, 0), len(RATES) - 1)]
             case "pressure_up" | "pressure_down":
@@ -131,11 +131,11 @@ class Viewer:
                 self._go(0)
             case "take_over":
                 self.taken, self._leaving = self._playback.car.take_over(self.steps), True
-                self._stage.scene.set_ghost_car(None)
+                self._shell.scene.set_ghost_car(None)
             case "pause":
                 self._leaving = True
             case _:
-                self._stage.act(action)
+                self._shell.act(action)
 
     def _play_or_pause(self) -> None:
         self.playing = not self.playing
@@ -143,11 +143,11 @@ class Viewer:
             self._go(0)
 
     def _follow_mouse(self) -> bool:
-        pointer, timeline = self._stage.pointer, self._timeline
+        pointer, timeline = self._shell.pointer, self._timeline
         pressed = False
-        for click in self._stage.clicks:
+        for click in self._shell.clicks:
             if click == "mouse1" and pointer and timeline.rect.holds(*pointer):
-                self._stage.end_drag()  # the free camera stays still
+                self._shell.end_drag()  # the free camera stays still
                 pressed = self._dragging = timeline.track.holds(*pointer)
                 if timeline.button.holds(*pointer):
                     self._play_or_pause()
@@ -160,8 +160,8 @@ class Viewer:
         return self._dragging
 
     def _follow_keys(self, elapsed: float) -> bool:
-        held = self._stage.inputs.held
-        direction = -held("rewind") or (0 if self._stage.cameras.free else held("right") - held("left"))
+        held = self._shell.inputs.held
+        direction = -held("rewind") or (0 if self._shell.cameras.free else held("right") - held("left"))
         self._scrubbed = min(self._scrubbed + elapsed, 6) if direction else 0.0
         rate = self.rate * _SCRUB_RATE * 2 ** (self._scrubbed / _SCRUB_DOUBLES)
         self._go(self.steps + direction * rate * elapsed * STEP_RATE)

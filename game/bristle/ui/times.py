@@ -33,7 +33,7 @@ def draw_times(canvas: Canvas, timing: Timing, sample: np.void) -> None:
         )
     _draw_sectors(canvas, timing, elapsed, Rect(left, rect.y + 58, right - left, 20))
     if timing.cut:
-        canvas.text("SHORT CUT: NO TIME", left, rect.y + 89, TINY, BAD)
+        canvas.text("LAST RUN CUT SHORT", left, rect.y + 89, TINY, BAD)
     for x, name, lap in ((left, "LAST", None if timing.cut else last), (left + 128, "BEST", best)):
         if lap:
             colour = ACCENT if lap.rewound else INK

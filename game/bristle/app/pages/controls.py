@@ -5,23 +5,23 @@ from functools import partial
 from bristle.app.drive import Drive
 from bristle.app.pages.common import PERCENT, SHARE, SettingRows
 from bristle.app.pages.devices import devices_page
-from bristle.app.stage import Stage
+from bristle.app.shell import Shell
 from bristle.controls.actions import ACTIONS
 from bristle.ui.rows import Button, Heading, Page, Row, Slider
 
 _GEARBOXES = {"automatic": "Automatic", "sequential": "Sequential", "h": "H-shifter"}
 
 
-def controls_page(stage: Stage, drive: Drive) -> Page:
-    setting = SettingRows(stage.settings)
+def controls_page(shell: Shell, drive: Drive) -> Page:
+    setting = SettingRows(shell.settings)
 
     def set_gain(gain: float) -> None:
-        stage.settings.set(("force", "car_gain", drive.garage.fitted.car.name), gain)
+        shell.settings.set(("force", "car_gain", drive.garage.fitted.car.name), gain)
 
     def rows() -> list[Row]:
         return [
-            Button("Keys", partial(_keys_page, stage), "›"),
-            Button("Wheels and pads", partial(devices_page, stage), "›"),
+            Button("Keys", partial(_keys_page, shell), "›"),
+            Button("Wheels and pads", partial(devices_page, shell), "›"),
             Heading("Driving"),
             setting.choice("Gearbox", "driving.gearbox", _GEARBOXES),
             setting.toggle("Automatic clutch", "driving.auto_clutch", "Without it, the engine can stall."),
@@ -35,7 +35,7 @@ def controls_page(stage: Stage, drive: Drive) -> Page:
             Heading("Force feedback"),
             Slider(
                 "Gain",
-                stage.inputs.gain,
+                shell.inputs.gain,
                 (0, 2, 0.05),
                 set_gain,
                 PERCENT,
@@ -60,8 +60,8 @@ def controls_page(stage: Stage, drive: Drive) -> Page:
     return Page("Controls", rows)
 
 
-def _keys_page(stage: Stage) -> Page:
-    keyboard, waiting = stage.inputs.keyboard, None
+def _keys_page(shell: Shell) -> Page:
+    keyboard, waiting = shell.inputs.keyboard, None
 
     def wait_for(action: str | None) -> None:
         nonlocal waiting

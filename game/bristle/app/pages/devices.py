@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from bristle.app.pages.common import PERCENT, card
-from bristle.app.stage import Stage
+from bristle.app.shell import Shell
 from bristle.controls import binding
 from bristle.controls.actions import ALL_ACTIONS
 from bristle.controls.layouts import needs_setup, profile_of
@@ -21,60 +21,60 @@ from bristle.ui.widgets import bar
 _AXES = {"steer": "Steering", **{pedal: pedal.capitalize() for pedal in PEDALS}}
 
 
-def devices_page(stage: Stage) -> Page:
+def devices_page(shell: Shell) -> Page:
     def device_row(device: Device) -> Row:
-        state = "needs setting up" if needs_setup(device, stage.settings.value.devices) else ""
-        return Button(device.name, partial(_device_page, stage, device), f"{state}  ›", about=device.problem)
+        state = "needs setting up" if needs_setup(device, shell.settings.value.devices) else ""
+        return Button(device.name, partial(_device_page, shell, device), f"{state}  ›", about=device.problem)
 
     def rows() -> list[Row]:
-        devices = stage.inputs.devices.report.devices
+        devices = shell.inputs.devices.report.devices
         return [
             Button(
                 "Set up a wheel",
-                partial(_set_up, stage, None),
+                partial(_set_up, shell, None),
                 about="Turn the wheel and press each pedal when asked. A gentle check of the force follows.",
             ),
-            Button("Buttons and axes", partial(_bindings_page, stage), "›"),
-            Button("Save a report", partial(_save_report, stage), about="To paste where you ask for help."),
+            Button("Buttons and axes", partial(_bindings_page, shell), "›"),
+            Button("Save a report", partial(_save_report, shell), about="To paste where you ask for help."),
             Heading("Connected" if devices else "Nothing is connected"),
             *map(device_row, devices),
         ]
 
-    return Page("Wheels and pads", rows, partial(_draw_axes, stage), live=True)
+    return Page("Wheels and pads", rows, partial(_draw_axes, shell), live=True)
 
 
-def _set_up(stage: Stage, action: str | None) -> None:
-    stage.inputs.setup = Setup(stage.settings, action)
+def _set_up(shell: Shell, action: str | None) -> None:
+    shell.inputs.setup = Setup(shell.settings, action)
 
 
-def _save_report(stage: Stage) -> None:
+def _save_report(shell: Shell) -> None:
     path = folders.home() / "wheel-report.txt"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(report(stage.inputs.devices, stage.settings), encoding="utf-8")
+        path.write_text(report(shell.inputs.devices, shell.settings), encoding="utf-8")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. `bristle wheel` can print the report") from None
-    stage.messages.say(f"Saved as {path}", seconds=10)
+    shell.messages.say(f"Saved as {path}", seconds=10)
 
 
-def _bindings_page(stage: Stage) -> Page:
+def _bindings_page(shell: Shell) -> Page:
     def row(action: str, name: str) -> Row:
         labels = (
-            binding.label(stage.settings, device, action) for device in stage.inputs.devices.report.devices
+            binding.label(shell.settings, device, action) for device in shell.inputs.devices.report.devices
         )
-        return Button(name, partial(_set_up, stage, action), ", ".join(filter(None, labels)) or "–")
+        return Button(name, partial(_set_up, shell, action), ", ".join(filter(None, labels)) or "–")
 
     names = _AXES | {name: action.label for name, action in ALL_ACTIONS.items() if name not in _AXES}
     return Page(
         "Buttons and axes",
         lambda: [row(*each) for each in names.items()],
-        partial(_draw_axes, stage),
+        partial(_draw_axes, shell),
         live=True,
     )
 
 
-def _device_page(stage: Stage, device: Device) -> Page:
-    settings = stage.settings
+def _device_page(shell: Shell, device: Device) -> Page:
+    settings = shell.settings
 
     def change(name: str, value: Any) -> None:
         settings.set(("devices", device.identity, name), value)
@@ -132,11 +132,11 @@ def _device_page(stage: Stage, device: Device) -> Page:
             ]
         return [*rows, Button("Forget this device", partial(binding.forget, settings, device))]
 
-    return Page(device.name, rows, partial(_draw_axes, stage))
+    return Page(device.name, rows, partial(_draw_axes, shell))
 
 
-def _draw_axes(stage: Stage, canvas: Canvas, aside: Rect, _: Row | None) -> None:
-    devices = stage.inputs.devices.report.devices
+def _draw_axes(shell: Shell, canvas: Canvas, aside: Rect, _: Row | None) -> None:
+    devices = shell.inputs.devices.report.devices
     rect = card(canvas, aside, "What the game reads", 26 * len(_AXES))
     for number, (action, name) in enumerate(_AXES.items()):
         y = rect.y + 13 + 26 * number

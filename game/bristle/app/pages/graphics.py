@@ -2,22 +2,22 @@
 
 from bristle.app.cameras import FIXED_CAMERAS
 from bristle.app.pages.common import PERCENT, SHARE, SettingRows
-from bristle.app.stage import Stage
+from bristle.app.shell import Shell
 from bristle.ui.rows import Choice, Heading, Page, Row, Slider, Toggle
 
 _QUALITIES = {"auto": "Automatic", "low": "Low", "medium": "Medium", "high": "High"}
 _SEAT = (-0.3, 0.3, 0.01)
 
 
-def graphics_page(stage: Stage) -> Page:
-    settings, setting = stage.settings, SettingRows(stage.settings)
+def graphics_page(shell: Shell) -> Page:
+    settings, setting = shell.settings, SettingRows(shell.settings)
 
     def choose_quality(quality: str) -> None:
-        stage.quality = None
+        shell.quality = None
         settings.set("display.quality", quality)
 
     def choose_scale(scale: float) -> None:
-        choose_quality(stage.graphics.quality)
+        choose_quality(shell.graphics.quality)
         settings.set("display.scale", scale)
 
     def rows() -> list[Row]:
@@ -25,21 +25,21 @@ def graphics_page(stage: Stage) -> Page:
             Heading("Picture"),
             Choice(
                 "Quality",
-                stage.quality or settings.value.display.quality,
+                shell.quality or settings.value.display.quality,
                 _QUALITIES,
                 choose_quality,
                 about="Automatic chooses the quality and the resolution that hold 30 frames a second. "
-                f"Now: {stage.graphics.quality}.",
+                f"Now: {shell.graphics.quality}.",
             ),
             Slider(
                 "Resolution",
-                stage.graphics.scale,
+                shell.graphics.scale,
                 (0.4, 1, 0.05),
                 choose_scale,
                 PERCENT,
                 about="Of the scene. Instruments and menus stay sharp.",
             ),
-            Toggle("Full screen", stage.screen.fullscreen, stage.set_fullscreen),
+            Toggle("Full screen", shell.screen.fullscreen, shell.set_fullscreen),
             Heading("Instruments"),
             setting.choice("Speed in", "display.units", {"km/h": "km/h", "mph": "mph"}),
             setting.toggle("Dial, map and times", "display.hud"),
@@ -62,8 +62,8 @@ def graphics_page(stage: Stage) -> Page:
     return Page("Graphics", rows)
 
 
-def sound_page(stage: Stage) -> Page:
-    setting = SettingRows(stage.settings)
+def sound_page(shell: Shell) -> Page:
+    setting = SettingRows(shell.settings)
     return Page(
         "Sound",
         lambda: [

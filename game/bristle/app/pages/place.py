@@ -5,14 +5,14 @@ from functools import partial
 
 from bristle.app.drive import Drive
 from bristle.app.garage import choices_of, lasting
-from bristle.app.stage import Stage
+from bristle.app.shell import Shell
 from bristle.definitions import folders
 from bristle.definitions.track import Place
 from bristle.ui.canvas import Canvas, Rect
 from bristle.ui.rows import Button, Heading, Page, Row
 
 
-def place_page(stage: Stage, drive: Drive, resume: Callable[[], None]) -> Page:
+def place_page(shell: Shell, drive: Drive, resume: Callable[[], None]) -> Page:
     def go(place: Place) -> None:
         drive.go_to(place)
         resume()
@@ -27,7 +27,7 @@ def place_page(stage: Stage, drive: Drive, resume: Callable[[], None]) -> Page:
         about = f"Timed from the line just ahead.{suits}"
         return Button(place.name, partial(go, place), length, place == drive.place, about=about)
 
-    given = stage.launch.track and lasting("track", stage.launch.track)
+    given = shell.launch.track and lasting("track", shell.launch.track)
 
     def tracks() -> list[Row]:
         about = f"Tracks of your own appear here when you put them in {folders.home() / 'tracks'}"
@@ -46,13 +46,13 @@ def place_page(stage: Stage, drive: Drive, resume: Callable[[], None]) -> Page:
         ]
 
     def aside(canvas: Canvas, rect: Rect, row: Row | None) -> None:
-        if stage.hud.map:
+        if shell.hud.map:
             chosen = next((place for place in drive.places if row and place.name == row.label), None)
-            pointed = stage.hud.map.place_at(rect, *stage.pointer) if stage.pointer else None
-            stage.hud.map.draw_whole(rect, drive.sample, pointed or chosen)
+            pointed = shell.hud.map.place_at(rect, *shell.pointer) if shell.pointer else None
+            shell.hud.map.draw_whole(rect, drive.sample, pointed or chosen)
 
     def click(rect: Rect, x: float, y: float) -> None:
-        if stage.hud.map and (place := stage.hud.map.place_at(rect, x, y)):
+        if shell.hud.map and (place := shell.hud.map.place_at(rect, x, y)):
             go(place)
 
     return Page("Place", rows, aside, click)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bristle.app.drive import Drive
 from bristle.app.pages.common import SettingRows
-from bristle.app.stage import Stage
+from bristle.app.shell import Shell
 from bristle.definitions.base import InputError
 from bristle.recording import library
 from bristle.ui.rows import Button, Heading, Page, Row
@@ -18,9 +18,9 @@ _PRUNING = (
 )
 
 
-def replays_page(stage: Stage, drive: Drive, watch: Callable[[Path | None], None]) -> Page:
+def replays_page(shell: Shell, drive: Drive, watch: Callable[[Path | None], None]) -> Page:
     """`watch` is given None for the drive under way."""
-    setting = SettingRows(stage.settings)
+    setting = SettingRows(shell.settings)
 
     @cache
     def earlier(kept: bool) -> list[library.Listed]:
@@ -28,7 +28,7 @@ def replays_page(stage: Stage, drive: Drive, watch: Callable[[Path | None], None
         return list(islice(found, _MOST_KEPT if kept else _MOST_UNNAMED))
 
     def keep_this() -> None:
-        drive.physics.submit(lambda _: stage.inputs.notices.append(f"Kept as {drive.session.keep()}"))
+        drive.physics.submit(lambda _: shell.inputs.notices.append(f"Kept as {drive.session.keep()}"))
 
     def recording_page(listed: library.Listed) -> Page:
         def keep() -> None:
@@ -38,7 +38,7 @@ def replays_page(stage: Stage, drive: Drive, watch: Callable[[Path | None], None
             except OSError as error:
                 raise InputError(f"{listed.path}: {error.strerror}") from None
             earlier.cache_clear()
-            stage.messages.say(f"Kept as {listed.path}")
+            shell.messages.say(f"Kept as {listed.path}")
 
         return Page(
             listed.when,
@@ -60,7 +60,7 @@ def replays_page(stage: Stage, drive: Drive, watch: Callable[[Path | None], None
         ]
 
     def rows() -> list[Row]:
-        to = stage.settings.value.outgauge
+        to = shell.settings.value.outgauge
         return [
             Button(
                 "Watch this drive", partial(watch, None), about="Scrub through it, and take over anywhere."

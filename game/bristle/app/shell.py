@@ -1,4 +1,4 @@
-"""What a drive and a replay both play on: the window, the scene, the HUD, the controls and the sound."""
+"""What a drive and a replay both run in: the window, the scene, the HUD, the controls and the sound."""
 
 import gc
 import signal
@@ -36,7 +36,7 @@ FIXED_FRAME = 1 / 60  # s
 _LONGEST_FRAME = 0.25  # s: a longer one was a load or a sleep
 
 
-class Stage:
+class Shell:
     def __init__(
         self, launch: Launch, settings: SettingsFile, screen: Screen, inputs: Inputs, sound: Sound | None
     ) -> None:
@@ -145,8 +145,8 @@ class Stage:
         drag = (
             (end[0] - start[0], end[1] - start[1]) if start and end and self.inputs.mode != "menu" else (0, 0)
         )
-        view = self.cameras.view(drag, covered / self.canvas.width / 2)
-        view = replace(view, lift=under / self.canvas.height / 2) if under else view
+        shift, lift = covered / self.canvas.width / 2, under / self.canvas.height / 2
+        view = replace(self.cameras.view(drag), shift=shift, lift=lift)
         self.scene.update(sample, elapsed, view, ghosts)
         if self._sound:
             self._sound.update(sample if heard else None)
@@ -220,7 +220,7 @@ class Stage:
 
 
 @contextmanager
-def open_stage(launch: Launch, settings: SettingsFile) -> Iterator[Stage]:
+def open_shell(launch: Launch, settings: SettingsFile) -> Iterator[Shell]:
     """Takes the launch's screenshot at the end, and leaves nothing running, however it ends."""
     with ExitStack() as stack:
         screen = Screen(launch)
@@ -231,6 +231,6 @@ def open_stage(launch: Launch, settings: SettingsFile) -> Iterator[Stage]:
         if threading.current_thread() is threading.main_thread():
             usual = signal.signal(signal.SIGTERM, lambda *_: screen.request_close())
             stack.callback(signal.signal, signal.SIGTERM, usual)
-        yield Stage(launch, settings, screen, inputs, sound)
+        yield Shell(launch, settings, screen, inputs, sound)
         if launch.screenshot:
             save_screenshot(screen.window, launch.screenshot)
