@@ -201,3 +201,13 @@ def test_the_map_s_key_opens_it_at_the_last_place_and_closes_it(start):
     for keys in ("tab", "s enter"):
         game.press(keys)
     assert "Forest stage: best in the Rally" in game.said
+
+
+def test_the_card_of_all_keys_pauses_the_drive_until_a_pedal_is_pressed(start):
+    game = start()
+    game.press("f1")
+    paused = game.sim.checksum()
+    game.run(0.3)
+    assert game.sim.checksum() == paused
+    game.hold("w", 1)
+    assert game.drive.sample["speed"] > 1

@@ -72,7 +72,7 @@ class Coach:
     def _advise(self, sample: np.void, driving: bool) -> Advice | None:
         display = self._shell.settings.value.display
         if self.all_shown:
-            return Advice(_ALL, "Keys")
+            return Advice(_ALL, "Keys  ·  accelerate to drive on" if driving else "Keys")
         if self._shell.cameras.free:
             return Advice(_FLYING)
         if not (driving and display.hud):

@@ -62,7 +62,8 @@ class Game:
         self._take_input()
         if self._viewer:
             return True
-        paused = bool(self.menu) or shell.rebuilding or (shell.cameras.free and not self._autopilot)
+        looking_away = shell.cameras.free or self.coach.all_shown
+        paused = bool(self.menu) or shell.rebuilding or (looking_away and not self._autopilot)
         drive.advance(elapsed, paused, self._autopilot)
         moving = not (paused or drive.physics.rewinding)
         mode: Mode = "menu" if self.menu else "driving" if moving and not self._autopilot else "watching"
@@ -139,11 +140,10 @@ class Game:
                 self._resume() if self.menu and self.menu.section == "Place" else self._open_menu("Place")
             case "help":
                 self.coach.all_shown = not self.coach.all_shown
+            case "throttle" | "brake":
+                self.coach.all_shown = False
             case "autopilot":
-                self._autopilot = not self._autopilot
-                self._shell.inputs.restart()
-                on = f"Autopilot: {self._shell.inputs.keyboard.label('autopilot')} gives you the car back"
-                self._shell.messages.say(on if self._autopilot else "You have the car", "autopilot")
+                self._switch_autopilot()
             case "reset":
                 drive.reset()
             case "next_place":
@@ -154,6 +154,12 @@ class Game:
                 drive.pump(1 if action == "pressure_up" else -1)
             case _:
                 self._shell.act(action)
+
+    def _switch_autopilot(self) -> None:
+        inputs, self._autopilot = self._shell.inputs, not self._autopilot
+        inputs.restart()
+        on = f"Autopilot. Press {inputs.keyboard.label('autopilot')} again to take the car back"
+        self._shell.messages.say(on if self._autopilot else "You have the car", "autopilot")
 
     def _open_menu(self, section: str = "") -> None:
         shell, drive = self._shell, self.drive

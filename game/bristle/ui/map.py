@@ -127,4 +127,4 @@ class Map:
 
 
 def _square(rect: Rect) -> Rect:
-    return Rect(rect.x, rect.y + (rect.height - rect.width) / 2, rect.width, rect.width)
+    return rect._replace(height=rect.width)

@@ -13,7 +13,7 @@ Move = Literal["up", "down", "left", "right", "accept", "back"]
 Section = Page | Button
 Point = tuple[float, float]
 
-_SECTIONS_WIDTH, _PAGE_WIDTH = 236.0, 500.0
+_SECTIONS_WIDTH, _PAGE_WIDTH, ASIDE_WIDTH = 236.0, 500.0, 480.0
 _TOP, _SECTION_HEIGHT, _ROW_HEIGHT, _FOOT = 112.0, 46.0, 36.0, 132.0
 _CLICKS: dict[str, Move] = {"wheel_up": "up", "wheel_down": "down", "mouse3": "back"}
 _HINTS = ((("↑", "↓"), "Choose"), (("←", "→"), "Change"), (("Enter",), "Select"), (("Esc",), "Back"))
@@ -67,9 +67,9 @@ class Menu:
 
     @property
     def free_span(self) -> Rect:
-        """The room beside the rows, under a page's card."""
-        rect = self._aside_rect()
-        return rect._replace(y=rect.y + 210)
+        """The room beside the rows, under a page's picture."""
+        rect, page = self._aside_rect(), self._pages[-1].page if self._pages else None
+        return rect._replace(y=rect.y + (page.aside_height + 10 if page and page.aside else 0))
 
     def open_section(self, title: str) -> None:
         self._show([_title(section) for section in self._sections].index(title))
@@ -235,7 +235,7 @@ class Menu:
         return Rect(_SECTIONS_WIDTH + 18, y, _PAGE_WIDTH - 36, _ROW_HEIGHT)
 
     def _aside_rect(self) -> Rect:
-        return Rect(_SECTIONS_WIDTH + _PAGE_WIDTH + 32, 40, 480, self._canvas.height - 80)
+        return Rect(_SECTIONS_WIDTH + _PAGE_WIDTH + 32, 40, ASIDE_WIDTH, self._canvas.height - 80)
 
 
 def _title(section: Section) -> str:

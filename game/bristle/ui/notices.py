@@ -29,9 +29,10 @@ class Messages:
     def say(self, text: str, topic: str = "", bad: bool = False, seconds: float | None = None) -> None:
         """Replaces the last message on the same topic. By default it stays long enough to be read."""
         seconds = seconds or (5 if bad else 1.6) + len(text) / 18
-        self._by_topic[topic or text] = _Message(text, self._now + seconds, bad)
-        if len(self._by_topic) > _MOST_SHOWN:
+        topic = topic or text
+        if topic not in self._by_topic and len(self._by_topic) == _MOST_SHOWN:
             del self._by_topic[min(self._by_topic, key=lambda each: self._by_topic[each].until)]
+        self._by_topic[topic] = _Message(text, self._now + seconds, bad)
 
     def withdraw(self, topic: str) -> None:
         self._by_topic.pop(topic, None)

@@ -167,5 +167,6 @@ class Page:
     rows: Callable[[], Sequence[Row]]
     aside: Callable[[Canvas, Rect, Row | None], None] | None = None  # beside the rows; given the focused one
     click_aside: Callable[[Rect, float, float], None] | None = None
+    aside_height: float = 200.0  # messages go under it
     live: bool = False  # its rows change by themselves
     closed: Callable[[], None] | None = None

@@ -9,6 +9,7 @@ from bristle.app.shell import Shell
 from bristle.definitions import folders
 from bristle.definitions.track import Place
 from bristle.ui.canvas import Canvas, Rect
+from bristle.ui.menu import ASIDE_WIDTH
 from bristle.ui.rows import Button, Heading, Page, Row
 
 
@@ -40,7 +41,11 @@ def place_page(shell: Shell, drive: Drive, resume: Callable[[], None]) -> Page:
 
     def rows() -> list[Row]:
         return [
-            Button("Track", lambda: Page("Track", tracks, aside, click), f"{drive.world.track.name}  ›"),
+            Button(
+                "Track",
+                lambda: Page("Track", tracks, aside, click, ASIDE_WIDTH),
+                f"{drive.world.track.name}  ›",
+            ),
             Heading("Go to"),
             *map(place_row, drive.places),
         ]
@@ -55,4 +60,4 @@ def place_page(shell: Shell, drive: Drive, resume: Callable[[], None]) -> Page:
         if shell.hud.map and (place := shell.hud.map.place_at(rect, x, y)):
             go(place)
 
-    return Page("Place", rows, aside, click)
+    return Page("Place", rows, aside, click, ASIDE_WIDTH)
