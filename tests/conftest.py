@@ -1,9 +1,12 @@
 import os
+import subprocess
+import sys
 
 import pytest
 from hypothesis import settings
 
 import emulated
+import support
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -17,6 +20,14 @@ def home(tmp_path, monkeypatch):
     """No test touches the user's own folders."""
     monkeypatch.setenv("BRISTLE_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    """For a test that draws. It is tried in another process, to leave this one's graphics alone."""
+    script = "from bristle.scene.window import open_window; open_window((64, 64), offscreen=True)"
+    if b"StartError" in subprocess.run([sys.executable, "-c", script], capture_output=True).stderr:
+        support.missing("OpenGL with no display (libegl1, libgl1-mesa-dri)")
 
 
 @pytest.fixture(scope="session")

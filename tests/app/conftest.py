@@ -6,9 +6,7 @@ from bristle.app.game import Game
 from bristle.app.launch import Launch
 from bristle.app.shell import open_shell
 from bristle.app.start import prepare
-from bristle.definitions.base import StartError
 from bristle.formats.settings import SettingsFile
-from support import missing
 
 
 class Session:
@@ -50,16 +48,13 @@ class Session:
 
 
 @pytest.fixture
-def start():
+def start(opengl):
     """Starts the game, after ending any earlier one."""
     with ExitStack() as stack:
 
         def session(**options):
             stack.close()
             usual = {"offscreen": True, "size": (64, 64), "quality": "low", "frames": 10**9, "track": "pad"}
-            try:
-                return Session(stack, Launch(**usual | options))
-            except StartError:
-                missing("OpenGL with no display")
+            return Session(stack, Launch(**usual | options))
 
         yield session

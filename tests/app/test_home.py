@@ -37,7 +37,7 @@ def test_a_remembered_car_and_track_that_have_gone_give_way(start, home):
     assert game.sim.setup.rain_mm_h == 5
 
 
-def test_two_copies_keep_both_recordings(home):
+def test_two_copies_keep_both_recordings(home, opengl):
     command = [sys.executable, "-m", "bristle", "--offscreen", "--autopilot", "--seconds", "2", "--fps", "5"]
     command += ["--track", "pad", "--quality", "low", "--size", "64x64"]
     with subprocess.Popen(command) as one, subprocess.Popen(command) as other:

@@ -11,7 +11,6 @@ from bristle.recording import library
 from bristle.recording.reader import read_recording
 from bristle.recording.tape import Return
 from drives import RATE, short_drive
-from support import missing
 
 
 def watch(game, row):
@@ -86,13 +85,11 @@ def test_taking_over_goes_on_from_that_very_state(start):
     assert bristle.verify(library.latest())
 
 
-def test_a_video_has_a_frame_for_each_moment_and_sound(tmp_path, capsys):
+def test_a_video_has_a_frame_for_each_moment_and_sound(tmp_path, opengl):
     short_drive().save(tmp_path / "a.drive")
     video, last = tmp_path / "-é clip.mp4", tmp_path / "last.png"
     options = ["--size=161x90", "--quality=low", "--fps=10", "--start=1", "--until=3", "--tyres=slick"]
     status = main(["replay", str(tmp_path / "a.drive"), f"--video={video}", f"--screenshot={last}", *options])
-    if "OpenGL" in capsys.readouterr().err:
-        missing("OpenGL with no display")
     assert status == 0
     facts, *frames = imageio_ffmpeg.read_frames(str(video))
     assert (facts["size"], facts["fps"], facts["audio_codec"], len(frames)) == ((160, 90), 10, "aac", 20)

@@ -102,7 +102,7 @@ def test_a_closed_pipe_is_silent(arguments):
 
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, cli.INTERRUPTED), (signal.SIGTERM, 0)])
-def test_a_drive_that_is_told_to_stop_keeps_its_recording(tmp_path, sent, status):
+def test_a_drive_that_is_told_to_stop_keeps_its_recording(tmp_path, opengl, sent, status):
     path = tmp_path / "cut short.drive"
     with subprocess.Popen(
         [*BRISTLE, *QUICK, "--fps", "10", "--record", path], stderr=subprocess.PIPE

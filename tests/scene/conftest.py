@@ -1,17 +1,12 @@
 import pytest
 
 from bristle import Simulation
-from bristle.definitions.base import StartError
 from bristle.scene.window import open_window
-from support import missing
 
 
 @pytest.fixture(scope="module")
-def window():
-    try:
-        window = open_window((320, 180), offscreen=True)
-    except StartError:
-        missing("OpenGL without a display (libegl1, libgl1-mesa-dri)")
+def window(opengl):
+    window = open_window((320, 180), offscreen=True)
     yield window
     window.destroy()
 

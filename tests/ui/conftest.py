@@ -1,17 +1,12 @@
 import pytest
 
-from bristle.definitions.base import InputError
 from bristle.scene.window import open_window, pixels
 from bristle.ui.canvas import Canvas
-from support import missing
 
 
 @pytest.fixture
-def window(request):
-    try:
-        window = open_window(getattr(request, "param", (640, 360)), offscreen=True)
-    except InputError:
-        missing("OpenGL with no display")
+def window(request, opengl):
+    window = open_window(getattr(request, "param", (640, 360)), offscreen=True)
     window.set_background_color(0, 0, 0)
     yield window
     window.destroy()

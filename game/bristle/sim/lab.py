@@ -72,7 +72,7 @@ def step_response(rig: TyreRig, load: float, sideways: bool) -> tuple[Array, Arr
     channel = "fy" if sideways else "fx"
     before = rig.run(load, speed)[channel][-1]
     after = rig.run(load, speed, slip) if sideways else rig.run(load, speed, 0, speed + slip)
-    change = np.append(0, after[channel] - before)
+    change = np.append(0, after[channel].astype(float) - before)
     return distance, change / (change[-1] or 1)
 
 
