@@ -28,6 +28,7 @@ from bristle.ui.widgets import MARGIN
 SPEED_UNITS = {"km/h": 3.6, "mph": 3600 / 1609.344}
 RADIUS = 100.0
 _SWEEP = math.radians(128)  # each way from the top
+_GAP = math.radians(1.2)
 _RED_SHARE = 0.92  # of the rev limit
 _LAMP_HOLD = 0.15  # s, or an assist that acts for one step would never be seen
 
@@ -51,7 +52,7 @@ class Dial:
         canvas.keep("dial", (self, units, y), lambda: self._draw_face(x, y, units))
         rpm = float(sample["rpm"])
         high = rpm > _RED_SHARE * self._limit
-        canvas.arc(x, y, RADIUS - 7, (-_SWEEP, self._angle(rpm)), 7, BAD if high else ACCENT)
+        self._draw_band(x, y, rpm, BAD if high else ACCENT)
         canvas.text(f"{float(sample['speed']) * SPEED_UNITS[units]:.0f}", x, y - 8, HUGE, INK, CENTRE)
         canvas.text(gear_name(int(sample["gear"])), x, y + 66, TITLE, BAD if high else ACCENT, CENTRE)
         for pedal, left, colour in (
@@ -65,10 +66,18 @@ class Dial:
     def _angle(self, rpm: float) -> float:
         return _SWEEP * (2 * min(max(rpm / (self._marks * self._mark_rpm), 0), 1) - 1)
 
+    def _draw_band(self, x: float, y: float, rpm: float, colour: Colour) -> None:
+        """A piece for each mark: a software renderer pays for all of an arc's box."""
+        step, reached = 2 * _SWEEP / self._marks, self._angle(rpm)
+        for mark in range(self._marks):
+            start = mark * step - _SWEEP + _GAP / 2
+            if start < reached:
+                self._canvas.arc(x, y, RADIUS - 7, (start, min(start + step - _GAP, reached)), 7, colour)
+
     def _draw_face(self, x: float, y: float, units: str) -> None:
         canvas = self._canvas
         canvas.disc(x, y, RADIUS, GLASS)
-        canvas.arc(x, y, RADIUS - 7, (-_SWEEP, _SWEEP), 7, FAINT)
+        self._draw_band(x, y, math.inf, FAINT)
         canvas.arc(x, y, RADIUS - 16, (self._angle(self._limit), _SWEEP), 2.5, BAD)
         for mark in range(self._marks + 1):
             rpm = mark * self._mark_rpm
