@@ -33,7 +33,8 @@ float puddle(float texture_kind, float water_mm) {
 
 float shine(float texture_kind, float water_mm) {
     float film = WETNESS * 0.6 * fading(0.2, 0.75, texture_kind) * step(water_mm, 50.0);
-    film += 0.3 * saturate(1.0 - abs(texture_kind - 0.48) * 9.0); // mud
+    // Mud. With more shine than this when dry, it looks like tarmac.
+    film += (0.07 + 0.2 * WETNESS) * saturate(1.0 - abs(texture_kind - 0.48) * 9.0);
     return max(max(film, puddle(texture_kind, water_mm)), 0.7 - 4.0 * texture_kind);
 }
 

@@ -1,6 +1,7 @@
 """The game as a player meets it: launching, a frame's CPU, changes in the menu, and memory.
 
 GALLIUM_NOOP=1 makes Mesa draw nothing, which leaves what a player with a graphics card pays.
+Memory grows with every frame under it, as it does not when Mesa draws, so that is measured without.
 """
 
 import json
