@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import bristle
+from bristle.definitions.driver_input import DriverInput
 from grounds import SURFACES, built_in, go_to, positions, uprightness, yard
 
 RADIUS = 0.32  # the coupe's wheel
@@ -111,6 +112,16 @@ def test_a_kerb_rumbles_and_is_still_the_road():
     load = log["fz"][:, 1]
     frequency = np.argmax(abs(np.fft.rfft(load))[5:]) + 5
     assert frequency == pytest.approx(15 / 0.8, abs=1.5)
+
+
+@pytest.mark.parametrize("car", ["coupe", "hatch", "truck", "formula"])
+def test_the_loop_needs_no_steering(car):
+    sim = bristle.Simulation(car=car, track="valley", warm=True)
+    go_to(sim, "Loop", speed=20)
+    rows = sim.drive(15 * 240, DriverInput(throttle=1))
+    down_again = rows[np.argmax(rows["y"] > -180)]
+    assert rows["z"].max() > 29
+    assert abs(down_again["x"] + 544) < 4.5 and abs(down_again["roll"]) < 0.3 and down_again["speed"] > 25
 
 
 def test_the_loop_takes_speed():

@@ -26,6 +26,7 @@ SAMPLE = 1.0  # m
 EASEMENT = 5  # samples each way over which the steering winds on
 LOOP_PINCH = 0.8  # 0 is a circle, which starts with a jolt; 1 starts straight but is twice as tight on top
 LOOP_ADVANCE = 0.3688  # of its length: the Bessel function J₁ of the pinch
+LOOP_SKEW_SHARE = 0.85  # of a true helix's: cars were found to drift the rest of the way by themselves
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,12 @@ def with_loops(road: RoadPlan, line: Line, marks: Ints) -> tuple[Line, Ints]:
 
 
 def _loop(entry: Floats, leaving: Floats, forward: Floats, advance: float) -> Floats:
-    length = advance / LOOP_ADVANCE
+    """Nearly a helix round a drum that is skewed to the road, so that a car which does not steer follows it."""
+    leftward = np.append(leftward_of(forward[:2]), 0)
+    skew = LOOP_SKEW_SHARE * _skew(float(dots(leaving[:3] - entry[:3], leftward)) / advance)
+    square = 1 + skew * skew
+    round_drum, along_drum = (forward - skew * leftward) / square, (skew * forward + leftward) * skew / square
+    length = advance * square / (LOOP_ADVANCE + skew * skew)
     count, run_in = round(length / SAMPLE), 2 * EASEMENT
     share = (np.arange(-run_in, count + run_in + 1) / count)[:, None]
 
@@ -132,12 +138,18 @@ def _loop(entry: Floats, leaving: Floats, forward: Floats, advance: float) -> Fl
         return angle - LOOP_PINCH * sin(angle)
 
     slope = pitch((share[1:] + share[:-1]) / 2)
-    steps = (cos(slope) * forward + sin(slope) * UP) * (length / count)
+    steps = (cos(slope) * round_drum + sin(slope) * UP / math.sqrt(square) + along_drum) * (length / count)
     shape = np.concatenate([np.zeros((1, 3)), np.cumsum(steps, axis=0)])
     drift = leaving - entry
     drift[:3] -= shape[-1]
     loop = entry + drift * smoothstep(share)
     loop[:, :3] += shape
     loop[:, 5] = 0
-    loop[:, 6:] = cos(pitch(share)) * UP - sin(pitch(share)) * forward
+    loop[:, 6:] = cos(pitch(share)) * UP - sin(pitch(share)) * units(round_drum)
     return loop
+
+
+def _skew(sidestep: float) -> float:
+    """The tangent of the helix's angle, for so many metres sideways to each forward. A bend does the rest."""
+    ratio, rest = min(max(sidestep, -0.4), 0.4), 1 - LOOP_ADVANCE
+    return 2 * ratio * LOOP_ADVANCE / (rest + math.sqrt(rest * rest - 4 * ratio * ratio * LOOP_ADVANCE))
