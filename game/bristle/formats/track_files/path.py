@@ -124,7 +124,7 @@ def with_loops(road: RoadPlan, line: Line, marks: Ints) -> tuple[Line, Ints]:
 
 
 def _loop(entry: Floats, leaving: Floats, forward: Floats, advance: float) -> Floats:
-    """Nearly a helix round a drum that is skewed to the road, so that a car which does not steer follows it."""
+    """Nearly a helix, round a drum skewed to the road, so that a car follows it without steering."""
     leftward = np.append(leftward_of(forward[:2]), 0)
     skew = LOOP_SKEW_SHARE * _skew(float(dots(leaving[:3] - entry[:3], leftward)) / advance)
     square = 1 + skew * skew
