@@ -129,7 +129,7 @@ def scatter(
         taken = np.append(taken, plot[kept])
 
         # Few distinct values pack smaller, and a tree does not mind half a metre.
-        grain = 8 if max(east - west, north - south) < 4000 else 1
+        grain = 16 if max(east - west, north - south) < 3200 else 1
         spots = np.zeros(kept.sum(), SPOT)
         spots["x"] = (x[kept] - west) / (east - west) * 65535 // grain * grain
         spots["y"] = (y[kept] - south) / (north - south) * 65535 // grain * grain
