@@ -1,6 +1,7 @@
 """The step and the rig, beside Bullet's vehicle in the same run. Medians of process CPU time."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from math import sin
 from statistics import median
 
@@ -70,6 +71,17 @@ def single_step(steps=30 * RATE):
     return seconds(prepare) / steps
 
 
+def threaded_speed_up(simulations=8):
+    def clocked(threads):
+        sims = [bristle.Simulation(warm=True) for _ in range(simulations)]
+        with ThreadPoolExecutor(threads) as pool:
+            start = time.perf_counter()
+            list(pool.map(lambda sim: sim.run(1800, steer=0.03, throttle=0.3, log=False), sims))
+            return time.perf_counter() - start
+
+    return median(clocked(1) / clocked(2) for _ in range(3))
+
+
 def steady_rate(tyre, points):
     rng, rig = np.random.default_rng(0), bristle.TyreRig(tyre)
     given = [rng.uniform(low, high, points) for low, high in ((500, 8000), (2, 70), (-0.3, 0.3), (-1, 1))]
@@ -92,6 +104,7 @@ def measure():
     yield "logging every channel for 10 s", weaving_step(10, log=True) / weaving_step(10), "× no log", "2"
     yield "logging every channel for 300 s", weaving_step(log=True) / quiet, "× no log", "2"
     yield "`sim.run` a step at a time", bullet_step(1) / single_step(), "× Bullet called so", "1"
+    yield "eight simulations on two threads", threaded_speed_up(), "× one thread", "1.8"
     for name, tyre in (("brush", bristle.load_tyre("sports-street")), ("TBC", tbc[0]), ("car.ini", racer[0])):
         yield f"`TyreRig.steady`, {name}, a million points", steady_rate(tyre, 10**6) / 1e6, "million/s", "1"
     yield "`TyreRig.steady`, 100 points a call", steady_rate(tbc[0], 100) / 1e6, "million/s", "1"

@@ -25,11 +25,14 @@ def timed(work):
     return time.process_time() - start
 
 
-def command(*arguments):
+def command(*arguments, cores=None):
     """Its CPU time, and its time by the clock."""
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     subprocess.run(
-        [sys.executable, "-m", "bristle", "replay", *arguments], check=True, stdout=subprocess.DEVNULL
+        [sys.executable, "-m", "bristle", "replay", *arguments],
+        check=True,
+        stdout=subprocess.DEVNULL,
+        preexec_fn=cores and (lambda: os.sched_setaffinity(0, cores)),
     )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, time.perf_counter() - start
@@ -98,10 +101,17 @@ def measure():
         yield "the car and valley, once a file", header / 1000, "kB", "150 kB with that minute"
         yield "a minute of --csv", command(hour, "--until", "600", "--csv", "-")[0] / 10, "s", ""
 
+        short, brief = Path(folder, "short.drive"), bristle.Simulation(track="valley", warm=True)
+        brief.autopilot(seconds=360, log=False)
+        brief.save(short)
+        longer = timed(lambda: bristle.verify(hour)) / timed(lambda: bristle.verify(short))
+        yield "verifying an hour, against six minutes", longer, "× the time", "10"
+
         copies = [Path(folder, f"{number}.drive") for number in range(16)]
         for copy in copies:
             copy.hardlink_to(hour)
-        work, wall = command(*copies, "--verify")
-        yield f"16 hours verified at once: cores kept busy, of {os.cpu_count()}", work / wall, "", "1.8 of 2"
+        if sys.platform == "linux":
+            alone, together = (command(*copies, "--verify", cores=cores)[1] for cores in ({0}, {0, 1}))
+            yield "verifying 16 such files on two cores", alone / together, "× one core", "1.8"
     if sys.platform == "linux":
         yield "memory gained in hours 2 to 10 of a drive", growth_over_ten_hours() / 1e6, "MB", "level"
