@@ -24,7 +24,9 @@ from bristle.formats.settings import SettingsFile
 
 Mode = Literal["driving", "watching", "menu"]  # watching: the autopilot, a replay or a rewind
 REPEAT_DELAY, REPEAT_PERIOD = 0.4, 0.09  # s
-PICTURE_FROZEN = 1.0  # s without a frame: the player can then neither see the road nor cut the force
+# With the picture frozen the player can neither see the road nor cut the force. It counts as frozen after
+# twice its slowest recent frame, within these bounds.
+PICTURE_FROZEN = (0.08, 1.0)  # s
 GAIN_STEP = 0.05
 
 
@@ -42,7 +44,7 @@ class Inputs:
         self._low_range = self._lockers = False
         self._restarts = self._starts = self._press_serial = self._runaways = 0
         self._repeat: tuple[str, float] | None = None
-        self._frame_at = time.perf_counter()
+        self._frame_at, self._frozen_after = time.perf_counter(), PICTURE_FROZEN[0]
 
     @property
     def mode(self) -> Mode:
@@ -85,7 +87,9 @@ class Inputs:
 
     def pressed(self) -> Iterator[str]:
         """The actions that are the game's to carry out. Run through it every frame; the mode may change."""
-        self._frame_at = now = time.perf_counter()
+        now, (soonest, latest) = time.perf_counter(), PICTURE_FROZEN
+        self._frozen_after = min(max(2 * (now - self._frame_at), 0.9 * self._frozen_after, soonest), latest)
+        self._frame_at = now
         self.devices.supervise()
         self.notices.follow(self.devices, self._settings.value.devices)
         keys = [self.keyboard.presses.popleft() for _ in range(len(self.keyboard.presses))]
@@ -137,7 +141,7 @@ class Inputs:
         last = samples[-1]
         self._lever.follow(int(last["gear"]), float(last["t"]), self.gearbox)
         car, steering = self._car, self._steering
-        if car and steering.device and time.perf_counter() - self._frame_at < PICTURE_FROZEN:
+        if car and steering.device and time.perf_counter() - self._frame_at < self._frozen_after:
             self.devices.feel(
                 self._feeler.feel(samples, car.steering.ratio, steering.device, steering.by == "pad")
             )

@@ -17,11 +17,6 @@ INLINE const BrRibbon *route_ribbon(const BrWorld *world, int32_t route) {
     return TABLE(world, BrRibbon, ribbons) + route_of(world, route)->ribbon;
 }
 
-// The road at `progress` metres from a route's start line.
-INLINE BrSection route_section(const BrWorld *world, int32_t route, float progress) {
-    return road_section(world, route_of(world, route)->ribbon, route_of(world, route)->start + progress);
-}
-
 // Takes up a route whose road is under a wheel, the one in hand by preference. False if there is none.
 bool join_route(const BrWorld *world, BrGroundState *memory);
 
