@@ -59,7 +59,10 @@ def _in_lanes(laws: Sequence[Law], kind: Any, build: Callable[[Any], Fields]) ->
 
 
 def _transposed(wheels: Sequence[Any]) -> Any:
-    """Four structs of numbers become a struct of lanes. A tuple is an array of lanes."""
+    """Four structs of numbers become a struct of lanes. A tuple is an array of lanes.
+
+    Unlike in `in_lanes`, a list is one wheel's own table, and stays whole.
+    """
     if isinstance(wheels[0], dict):
         return {name: _transposed([wheel[name] for wheel in wheels]) for name in wheels[0]}
     if isinstance(wheels[0], tuple):

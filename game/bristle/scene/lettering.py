@@ -1,4 +1,4 @@
-"""The typeface of signs, dials and number plates."""
+"""The typeface of the HUD, signs, dials and number plates."""
 
 from functools import lru_cache
 from importlib.resources import files

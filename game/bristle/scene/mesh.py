@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bristle.definitions import curves
+
 Array = NDArray[Any]
 Numbers = Any  # whatever numpy makes an array of
 Colour = Sequence[float]  # sRGB, then a fourth number that each shader gives its own meaning
@@ -59,8 +61,7 @@ def unit(vectors: Array) -> Array:
 
 
 def smoothstep(low: Numbers, high: Numbers, value: Numbers) -> Array:
-    share = np.clip(np.subtract(value, low) / np.subtract(high, low), 0, 1)
-    return np.asarray(share * share * (3 - 2 * share))
+    return np.asarray(curves.smoothstep(np.subtract(value, low) / np.subtract(high, low)))
 
 
 def xyz(*components: Numbers) -> Array:

@@ -1,17 +1,15 @@
 """Letters, rasterised for the window's own pixels when first needed, and packed into one texture."""
 
 from functools import cache
-from importlib.resources import files
-from io import BytesIO
 from typing import NamedTuple
 
 import numpy as np
 from panda3d.core import SamplerState, Texture
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from bristle.scene import lettering
 from bristle.ui.theme import Type
 
-_FONT = files("fontpkg_sofia_sans") / "files" / "SofiaSans[wght].ttf"
 _MEASURING_SIZE = 1000
 _OVERSAMPLED_BELOW = 40  # pixels: small letters are drawn double size, to sit between pixels without blurring
 
@@ -26,16 +24,10 @@ class AtlasFull(Exception):
 
 
 @cache
-def _font(size: float, weight: int) -> ImageFont.FreeTypeFont:
-    font = ImageFont.truetype(BytesIO(_FONT.read_bytes()), size, layout_engine=ImageFont.Layout.BASIC)
-    font.set_variation_by_axes([weight])
-    return font
-
-
-@cache
 def advance(letter: str, style: Type) -> float:
     return (
-        _font(_MEASURING_SIZE, style.weight).getlength(letter) * style.size / _MEASURING_SIZE + style.spacing
+        lettering.font(_MEASURING_SIZE, style.weight).getlength(letter) * style.size / _MEASURING_SIZE
+        + style.spacing
     )
 
 
@@ -45,7 +37,6 @@ def text_width(text: str, style: Type) -> float:
 
 class Atlas:
     def __init__(self, pixels_per_unit: float) -> None:
-        _font.cache_clear()
         self._pixels_per_unit = pixels_per_unit
         self._side = 1024 if pixels_per_unit < 1.2 else 2048 if pixels_per_unit < 3.5 else 4096
         self._glyphs: dict[tuple[str, Type], Glyph] = {}
@@ -64,7 +55,7 @@ class Atlas:
 
     def _add(self, letter: str, style: Type) -> Glyph:
         zoom = self._pixels_per_unit * (2 if style.size * self._pixels_per_unit < _OVERSAMPLED_BELOW else 1)
-        font = _font(style.size * zoom, style.weight)
+        font = lettering.font(style.size * zoom, style.weight)
         left, top, right, bottom = (int(edge) for edge in font.getbbox(letter, anchor="ls"))
         left, top, width, height = left - 2, top - 2, right - left + 4, bottom - top + 4
         image = Image.new("L", (width, height))
