@@ -1,5 +1,6 @@
 """Finds a named or user's file, and reads it within limits."""
 
+import logging
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from os import PathLike
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from bristle.definitions import folders
 from bristle.definitions.base import InputError
@@ -16,6 +17,9 @@ from bristle.definitions.base import InputError
 Source = str | PathLike[str]  # a built-in name, or a file's path
 MAX_FILE_BYTES = 4_000_000
 MAX_LINES = 50_000  # of a tyre or a car
+
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # any bytes are valid Latin-1, so nothing is ever guessed
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of lost characters in an empty file
 
 # What pasting from a web page, or joining two files, leaves in a line: a typeset minus, and invisible marks.
 _PASTED = str.maketrans("\N{MINUS SIGN}", "-", "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}")
@@ -129,16 +133,12 @@ def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
-    """Every line ends in a plain newline."""
-    match = charset_normalizer.from_bytes(
-        read_bytes(path, most),
-        cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"],
-        threshold=1e9,  # a page of numbers is not the prose that it looks for
-        preemptive_behaviour=False,
-    ).best()
-    if match is None or "\0" in str(match).rstrip("\0"):
+    """In the encoding of its byte order mark, or else the first of `_ENCODINGS` that it is valid in. Every
+    line ends in a plain newline."""
+    text = UnicodeDammit(read_bytes(path, most), user_encodings=_ENCODINGS).unicode_markup
+    if text is None or "\0" in text.rstrip("\0"):
         raise InputError(f"{path}: not a text file")
-    return str(match).rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return text.rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def numbered_lines(path: Path, text: str) -> Iterable[tuple[int, str]]:
