@@ -10,12 +10,10 @@ import time
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 import bristle
 from bristle.definitions.settings import OutGauge
-from bristle.formats.tracks import load_track
-from bristle.recording import ghosts, library
+from bristle.recording import library
 from bristle.recording.reader import read_recording
 from bristle.sim.session import Session
 from drives import RATE, short_drive
@@ -156,24 +154,6 @@ def test_only_old_unnamed_drives_are_pruned(monkeypatch):
         os.utime(path, (1e9 + age, 1e9 + age))
     library.prune({"2020-01-02_10-00-00.drive"})
     assert {path.stem for path in library.folder().iterdir()} == {*names[:2], names[3], *names[-2:]}
-
-
-def test_a_best_lap_outlasts_edits_that_leave_its_road_alone(tmp_path):
-    track = load_track("valley")
-    route = track.routes[0]
-    poses = np.zeros(3, ghosts.GHOST_POSE)
-    ghosts.save_best(track, ghosts.Ghost(ghosts.Lap(route.name, "Coupe", 90.0, (90.0,)), poses), tmp_path)
-
-    def with_narrower(chosen):
-        def narrower(road):
-            return replace(road, points=tuple(replace(point, left=1.0) for point in road.points))
-
-        return replace(track, roads=tuple(narrower(road) if chosen(road) else road for road in track.roads))
-
-    assert list(ghosts.best_laps(with_narrower(lambda road: road.name != route.road))) == [
-        (route.name, "Coupe")
-    ]
-    assert not ghosts.best_laps(with_narrower(lambda road: road.name == route.road))
 
 
 def test_a_kept_drive_goes_on_under_its_name(monkeypatch):

@@ -19,6 +19,7 @@ from bristle.formats.report import Report
 from bristle.formats.settings import SettingsFile
 from bristle.formats.source import find, named_files
 from bristle.formats.tyres import read_tyres
+from bristle.recording.best_laps.cars import own_name
 from bristle.sim.setup import at_pressure
 
 T = TypeVar("T", bound=Definition)
@@ -64,7 +65,9 @@ def fit(source: str | Setup, tuning: Tuning) -> Fitted:
     def read(compound: int | str) -> tuple[Car, TyreSet, Report]:
         if isinstance(source, Setup):
             return replace(source.car, assists=source.assists), source.tyres, Report()
-        return read_car(source, compound)
+        car, tyres, report = read_car(source, compound)
+        built_in = report.files[0].resolve().is_relative_to(folders.ASSETS.resolve())
+        return car if built_in else replace(car, name=own_name(car.name)), tyres, report
 
     car, own, report = read(0)
     tyres, files, compounds = list[Tyre](), list(report.files), dict[End, list[str]]()

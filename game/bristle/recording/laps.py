@@ -59,7 +59,7 @@ class LapTimer:
         self._events_seen = len(tape.events)
         self._history: deque[tuple[float, Timing]] = deque(maxlen=_REMEMBERED)  # each since when
         self._before: tuple[float, int, float, int] | None = None  # t, route, progress, lap
-        self._car = ""
+        self._car = self._build = ""
         self._poses: list[tuple[object, ...]] = []
         self._steps = 0  # of this lap
         self._autopilot = False
@@ -69,11 +69,12 @@ class LapTimer:
         timing = next((timing for since, timing in reversed(self._history) if since <= t), Timing())
         return timing._replace(rewound=timing.began is not None, best=self._best_on(timing.course))
 
-    def follow(self, samples: Rows, car: str, autopilot: bool = False) -> None:
+    def follow(self, samples: Rows, car: str, autopilot: bool = False, build: str = "") -> None:
+        """`build` tells two cars of one name apart."""
         if not self._courses or not len(samples):
             return
-        if self._events_seen < len(self._tape.events) or car != self._car:
-            self._meet_events(float(samples["t"][0]), car)
+        if self._events_seen < len(self._tape.events) or (car, build) != (self._car, self._build):
+            self._meet_events(float(samples["t"][0]), car, build)
         self._autopilot |= autopilot
         channels = (samples[name].tolist() for name in ("t", "route", "progress", "lap"))
         for index, now in enumerate(zip(*channels, strict=True)):
@@ -87,8 +88,9 @@ class LapTimer:
             if self.timing.began is not None:
                 self._trace(samples, index, now[0] - self.timing.began)
 
-    def _meet_events(self, t: float, car: str) -> None:
-        other_car, self._car = car != self._car, car
+    def _meet_events(self, t: float, car: str, build: str) -> None:
+        other_car = (car, build) != (self._car, self._build)
+        self._car, self._build = car, build
         for _, event in self._tape.events[self._events_seen :]:
             if isinstance(event, Return):
                 while self._history and self._history[-1][0] >= t:
@@ -133,7 +135,7 @@ class LapTimer:
         sectors = tuple(np.diff([0.0, *timing.splits, seconds]).tolist())
         lap = Lap(timing.course.route.name, self._car, seconds, sectors, timing.rewound, self._autopilot)
         ghost = None
-        if not lap.rewound and lap.beats(timing.best.lap if timing.best else None):
+        if not lap.rewound and lap.beats(timing.best):
             ghost = self._best[lap.route, lap.car] = Ghost(lap, np.array(self._poses, GHOST_POSE))
         self._set(t, Timing(timing.course, last=lap, best=ghost or timing.best))
         self._finished(lap, ghost)

@@ -15,7 +15,7 @@ from bristle.recording.writer import Title
 
 BUDGET = 250_000_000  # bytes of unnamed drives
 RECORDINGS = "[!.]*.drive"  # macOS leaves a ._name beside each file that it copies to a stick
-_UNNAMED = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(-\d+)?\.drive", re.ASCII)
+AUTOMATIC_NAME = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(?:-\d+)?\.drive", re.ASCII)
 
 
 class Listed(NamedTuple):
@@ -37,7 +37,7 @@ class Listed(NamedTuple):
 
 
 def _is_kept(path: Path) -> bool:
-    return not _UNNAMED.fullmatch(path.name)
+    return not AUTOMATIC_NAME.fullmatch(path.name)
 
 
 def folder() -> Path:

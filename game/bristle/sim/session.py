@@ -7,7 +7,10 @@ from queue import SimpleQueue
 from bristle.core.library import STEP_RATE
 from bristle.definitions.settings import OutGauge
 from bristle.recording import library
-from bristle.recording.ghosts import Ghost, Lap, best_laps, recordings_of_best_laps, save_best
+from bristle.recording.best_laps.book import LapBook
+from bristle.recording.best_laps.cars import identify
+from bristle.recording.best_laps.files import recordings_of_best_laps
+from bristle.recording.ghosts import Ghost, Lap
 from bristle.recording.laps import LapTimer
 from bristle.recording.reader import refuse_to_replace_others
 from bristle.recording.spool import Spool
@@ -26,7 +29,10 @@ class Session:
         self.sim = sim
         self._kept: Path | None = None
         self._sender: Sender | None = None
-        self._timer = LapTimer(sim.tape, sim.world, best_laps(sim.setup.track), self._lap_finished)
+        self._book = LapBook(sim.world)
+        self._ghosts: dict[tuple[str, str], Ghost] = {}
+        self._meet_car()
+        self._timer = LapTimer(sim.tape, sim.world, self._ghosts, self._lap_finished)
         self.timing = self._timer.timing
         self._spool = Spool(sim.tape, self.problems.put)
         if record:
@@ -48,7 +54,9 @@ class Session:
     def follow(self, samples: Rows, autopilot: bool = False) -> None:
         """After each run of steps."""
         self._spool.follow()
-        self._timer.follow(samples, self.sim.setup.car.name, autopilot)
+        if self.sim.setup.car is not self._car:
+            self._meet_car()
+        self._timer.follow(samples, self._car_id.name, autopilot, self._car_id.build)
         self.timing = self._timer.timing
         if self._sender and len(samples):
             self._sender.send(samples[-1], self.sim.setup)
@@ -82,7 +90,14 @@ class Session:
             self._spool.later(self._automatic.discard)
         self._spool.close(self.sim.checksum())
 
+    def _meet_car(self) -> None:
+        self._car = self.sim.setup.car
+        self._car_id = identify(self._car)
+        self._ghosts.clear()
+        self._ghosts.update(self._book.ghosts(self._car_id))
+
     def _lap_finished(self, lap: Lap, ghost: Ghost | None) -> None:
         self.laps.put((lap, bool(ghost)))
         if ghost:
-            self._spool.later(lambda: save_best(self.sim.tape.setup.track, ghost, self.path))
+            self._book.add(ghost, self._car_id)
+            self._spool.later(lambda: self._book.save(self.path))

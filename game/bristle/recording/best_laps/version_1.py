@@ -1,0 +1,61 @@
+"""Works out what version 1 of the lap file leaves unsaid: which car it was, and on which route."""
+
+from contextlib import suppress
+from functools import cache
+from glob import escape
+from hashlib import blake2b
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from bristle.core.world import Course
+from bristle.definitions.base import InputError
+from bristle.definitions.events import Refit
+from bristle.recording import library
+from bristle.recording.best_laps.cars import CarId, identify
+from bristle.recording.best_laps.routes import Likeness, follows
+from bristle.recording.ghosts import Ghost
+from bristle.recording.reader import read_recording
+
+
+def car_and_track(car_name: str, recording: str) -> tuple[CarId, str]:
+    """From the drive that it was part of. Without that, the car is taken at its name."""
+    with suppress(InputError, OSError, ValueError):
+        for path in _places_of(recording):
+            cars, track = _contents(path)
+            named = {car for name, car in cars if name == car_name}
+            return named.pop() if len(named) == 1 else CarId(car_name, ""), track
+    return CarId(car_name, ""), ""
+
+
+def likeness(path: Path, ghost: Ghost, course: Course) -> Likeness:
+    if path.name.startswith(_digest_of(course)):
+        return Likeness.SAME
+    reached = np.maximum.accumulate(ghost.poses["progress"])
+    steps = np.linspace(0, reached[-1], 200)
+    line = np.stack([np.interp(steps, reached, ghost.poses[axis]) for axis in "xyz"], axis=1)
+    length = reached[-1] * ghost.lap.seconds / max(ghost.poses["t"][-1], 1e-3)  # it ends short of the line
+    return Likeness.ALTERED if follows(course, line, float(length)) else Likeness.OTHER
+
+
+def _places_of(recording: str) -> list[Path]:
+    """Under its own name, or the longer one that it gets when it is kept."""
+    path = library.folder() / Path(recording).name
+    return [path] if path.is_file() else sorted(path.parent.glob(f"*{escape(path.stem)}-kept.drive"))
+
+
+@cache
+def _contents(path: Path) -> tuple[set[tuple[str, CarId]], str]:
+    tape = read_recording(path).tape
+    cars = {tape.setup.car, *(event.car for _, event in tape.events if isinstance(event, Refit))}
+    return {(car.name, identify(car)) for car in cars}, tape.setup.track.name
+
+
+def _digest_of(course: Course) -> str:
+    """With which the file's name begins."""
+    route, road = course.route, course.ribbon.road
+    lengths = [route.start, route.end or 0, *route.sectors]
+    lengths += [metres for p in road.points for metres in (p.x, p.y, p.z, p.left, p.right)]
+    shape = road.surface, road.closed, [round(metres * 100) for metres in lengths]
+    return blake2b(msgspec.msgpack.encode(shape), digest_size=8).hexdigest()
