@@ -73,3 +73,37 @@ def test_the_mouse_finds_the_row_that_has_scrolled_under_it(menu, values):
     moves(menu, "up")
     menu.take_mouse((400, FIRST_ROW + 12 * ROW), CLICK)
     assert values["picked"] == 99
+
+
+@pytest.fixture
+def long_menu(canvas, values):
+    rows = [Heading("All"), *(Button(str(n), partial(values.__setitem__, "picked", n)) for n in range(5000))]
+    menu = Menu(canvas, [Page("Long", lambda: values.__setitem__("built", True) or rows)], list)
+    menu.open_section("Long")
+    return menu
+
+
+def test_left_and_right_cross_a_long_list_in_fifty_presses(long_menu, values):
+    moves(long_menu, "right " * 50 + "accept")
+    assert values["picked"] == 4999
+    moves(long_menu, "left " * 25 + "accept")
+    assert values["picked"] == 2499
+    moves(long_menu, "left " * 30 + "accept")
+    assert values["picked"] == 0
+
+
+def test_the_scroll_bar_is_dragged_from_end_to_end(long_menu, values):
+    for y, row, picked in (900, 12, 4999), (0, 1, 0):
+        long_menu.take_mouse((727, 300), ["mouse1"])
+        long_menu.take_mouse((800, y), ["mouse1-up"])
+        long_menu.draw()
+        long_menu.take_mouse((400, FIRST_ROW + row * ROW), CLICK)
+        assert values["picked"] == picked
+
+
+def test_a_frame_of_a_long_list_touches_only_the_rows_in_view(long_menu, values, monkeypatch):
+    drawn, values["built"] = [], False
+    monkeypatch.setattr(Button, "draw", lambda row, *_: drawn.append(row))
+    long_menu.take_mouse((400, 300), [])
+    moves(long_menu, "right")
+    assert len(drawn) == 13 and not values["built"]

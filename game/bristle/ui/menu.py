@@ -16,7 +16,9 @@ Point = tuple[float, float]
 _SECTIONS_WIDTH, _PAGE_WIDTH, ASIDE_WIDTH = 236.0, 500.0, 480.0
 _TOP, _SECTION_HEIGHT, _ROW_HEIGHT, _FOOT = 112.0, 46.0, 36.0, 132.0
 _CLICKS: dict[str, Move] = {"wheel_up": "up", "wheel_down": "down", "mouse3": "back"}
-_HINTS = ((("↑", "↓"), "Choose"), (("←", "→"), "Change"), (("Enter",), "Select"), (("Esc",), "Back"))
+_LONG_LIST = 60  # rows, beyond which left and right skip through a page
+_SKIPS = 50  # at most, from one end of a list to the other
+_SHORTEST_THUMB = 24.0
 
 
 @dataclass
@@ -41,6 +43,14 @@ class _Open:
             if not isinstance(self.row, Heading):
                 return
 
+    def go_to(self, number: int) -> None:
+        self.focus = min(max(number, 0), len(self.rows) - 1)
+        self.leave_heading()
+
+    @property
+    def long(self) -> bool:
+        return len(self.rows) > _LONG_LIST
+
     @property
     def row(self) -> Row | None:
         return self.rows[self.focus] if self.rows else None
@@ -52,7 +62,7 @@ class Menu:
         self._section = 0
         self._pages: list[_Open] = []
         self._inside = False  # the focus is on the page, and not on the sections
-        self._dragged: int | None = None
+        self._dragged: Callable[[float, float], None] | None = None  # follows the pointer
         self._pointer: Point | None = None
         self._show(0)
 
@@ -86,6 +96,9 @@ class Menu:
             self._after(top.row.accept() if top.row else None)
         elif move != "back" and top.row and top.row.adjust(1 if move == "right" else -1):
             self._after(None)
+        elif move != "back" and top.long:
+            skip = max(self._visible_rows(), len(top.rows) // _SKIPS)
+            top.go_to(top.focus + (skip if move == "right" else -skip))
         elif move != "right":
             self._back()
 
@@ -145,13 +158,17 @@ class Menu:
                 canvas.box(rect, ACCENT, radius=7, stroke=1.5)
             top.rows[number].draw(canvas, rect)
         if len(top.rows) > visible:
-            x, length = _SECTIONS_WIDTH + _PAGE_WIDTH - 11, visible * _ROW_HEIGHT / len(top.rows)
-            canvas.box((x, _TOP, 3, len(top.rows) * length), FAINT, radius=2)
-            canvas.box((x, _TOP + top.first * length, 3, visible * length), DIM, radius=2)
+            bar = self._scroll_bar()
+            thumb = max(bar.height * visible / len(top.rows), _SHORTEST_THUMB)
+            y = bar.y + (bar.height - thumb) * top.first / (len(top.rows) - visible)
+            canvas.box((bar.x + 7, bar.y, 3, bar.height), FAINT, radius=2)
+            canvas.box((bar.x + 6, y, 5, thumb), DIM, radius=2)
         focused = top.row if self._inside else None
         if focused:
             paragraph(canvas, focused.about, Rect(left, canvas.height - _FOOT + 10, _PAGE_WIDTH - 64, 60))
-        key_hints(canvas, _HINTS, left, canvas.height - 36)
+        sideways = "Skip" if top.long and isinstance(top.row, Button) else "Change"
+        hints = (("↑", "↓"), "Choose"), (("←", "→"), sideways), (("Enter",), "Select"), (("Esc",), "Back")
+        key_hints(canvas, hints, left, canvas.height - 36)
         if top.page.aside:
             top.page.aside(canvas, self._aside_rect(), focused)
 
@@ -194,8 +211,8 @@ class Menu:
             closed()
 
     def _point(self, x: float, y: float) -> None:
-        if self._dragged is not None:
-            self._click_row(self._dragged, x)
+        if self._dragged:
+            self._dragged(x, y)
         elif (number := self._row_at(x, y)) is not None:
             self._inside, self._pages[-1].focus = True, number
 
@@ -207,13 +224,25 @@ class Menu:
                 return
         if (row := self._row_at(x, y)) is not None:
             self._point(x, y)
-            self._dragged = row if type(self._pages[-1].row) is Slider else None
+            if type(self._pages[-1].row) is Slider:
+                self._dragged = lambda x, _: self._click_row(row, x)
             self._click_row(row, x)
+        elif self._pages and self._scroll_bar().holds(x, y):
+            self._dragged = lambda _, y: self._scroll_to(y)
+            self._scroll_to(y)
         elif self._pages and (click := self._pages[-1].page.click_aside):
             click(self._aside_rect(), x, y)
 
     def _click_row(self, number: int, x: float) -> None:
         self._after(self._pages[-1].rows[number].click(self._row_rect(number), x))
+
+    def _scroll_to(self, y: float) -> None:
+        top, bar, visible = self._pages[-1], self._scroll_bar(), self._visible_rows()
+        if len(top.rows) > visible:
+            share = (y - bar.y - _SHORTEST_THUMB / 2) / (bar.height - _SHORTEST_THUMB)
+            top.first = round(min(max(share, 0), 1) * (len(top.rows) - visible))
+            top.go_to(min(max(top.focus, top.first + 1), top.first + visible - 1))
+            self._inside = True
 
     def _row_at(self, x: float, y: float) -> int | None:
         if not self._pages:
@@ -233,6 +262,9 @@ class Menu:
     def _row_rect(self, number: int) -> Rect:
         y = _TOP + (number - self._pages[-1].first) * _ROW_HEIGHT
         return Rect(_SECTIONS_WIDTH + 18, y, _PAGE_WIDTH - 36, _ROW_HEIGHT)
+
+    def _scroll_bar(self) -> Rect:
+        return Rect(_SECTIONS_WIDTH + _PAGE_WIDTH - 18, _TOP, 18, self._visible_rows() * _ROW_HEIGHT)
 
     def _aside_rect(self) -> Rect:
         return Rect(_SECTIONS_WIDTH + _PAGE_WIDTH + 32, 40, ASIDE_WIDTH, self._canvas.height - 80)
