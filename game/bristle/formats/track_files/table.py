@@ -1,13 +1,14 @@
 """Reads a circuit's centreline from CSV: x, y, and perhaps the width to each side, in metres."""
 
-import csv
 import re
+from statistics import mode
 
 import numpy as np
 
 from bristle.definitions.base import InputError, printable
 from bristle.definitions.curves import Floats, lengths
 from bristle.definitions.track import EXTENT
+from bristle.formats.rows import Row, delimiter_of, read_rows
 
 HALF_WIDTH = 6.0  # m, where the table gives none
 MAX_ROWS = 100_000
@@ -26,7 +27,6 @@ NOT_A_WIDTH = re.compile(
     r"$|(pos ?)?z\b|([nstv]|id|vx|psi)\b|time|speed|dist|ind|alt|elev|hei|head|curv|bank"
 )
 
-Row = tuple[int, list[str]]  # with its line's number
 Columns = tuple[dict[str, int], int, int]  # which holds what, how many there are, and the points' first row
 
 
@@ -69,21 +69,11 @@ def _is_number(cell: str) -> bool:
 
 
 def _split(text: str) -> list[Row]:
-    lines = text.replace("−", "-").splitlines()
-    data = [line for line in lines if re.search(r"\d", line) and not line.lstrip().startswith("#")]
-    sample = data[len(data) // 2].strip() if data else ""
-    delimiter = next((mark for mark in ";\t|," if mark in sample), " ")
-    if delimiter == " ":
-        lines = [line.strip() for line in lines]
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}") from None
-    for _, cells in rows:
-        while cells and not cells[-1]:
-            cells.pop()
-    return [row for row in rows if row[1]]
+    """The delimiter is that of most rows, so that one spoiled row cannot choose it."""
+    lines = text.replace("−", "-").split("\n")
+    data = [line.strip() for line in lines if re.search(r"\d", line) and not line.lstrip().startswith("#")]
+    delimiter = mode(map(delimiter_of, data or [""]))
+    return list(read_rows(map(str.strip, lines) if delimiter == " " else lines, delimiter))
 
 
 def _headed_columns(rows: list[Row]) -> Columns | None:
