@@ -7,7 +7,7 @@ import pytest
 
 import bristle
 from bristle.formats.cars import load_car, load_warning, read_car
-from bristle.formats.source import named_files
+from bristle.formats.source import find, named_files
 from bristle.formats.tracks import load_track
 from bristle.formats.tyres import compounds, load_tyres, read_tyres
 from formats.samples import SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, line_of, refusal, stunts_car
@@ -173,3 +173,13 @@ def test_a_tyre_for_another_car_says_which():
     assert load_warning(coupe, own) is None
     assert "too heavy. They would suit --car formula." in load_warning(coupe, load_tyres("formula"))
     assert "--car formula" in load_warning(coupe, load_tyres(real_file("tbc/OFCR_2019_Standard.tbc")))
+
+
+def test_one_of_many_cars_is_found_without_opening_the_others(home, monkeypatch):
+    for number in range(200):
+        (home / f"cars/{number}").mkdir(parents=True)
+        (home / f"cars/{number}/car.ini").touch()
+    assert len(named_files("car")) == 206 and len(refusal(load_car, "nothing")) < 400
+    listed, listdir = [], os.listdir
+    monkeypatch.setattr(os, "listdir", lambda folder: listed.append(folder) or listdir(folder))
+    assert find("car", "150") == home / "cars/150/car.ini" and len(listed) < 20

@@ -1,5 +1,6 @@
 """The player's car: which one, on what tyres, and how it is set up."""
 
+from collections.abc import Container
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -17,7 +18,7 @@ from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats.cars import read_car
 from bristle.formats.report import Report
 from bristle.formats.settings import SettingsFile
-from bristle.formats.source import find, named_files
+from bristle.formats.source import built_in_files, find, listed_file, named_files
 from bristle.formats.tyres import read_tyres
 from bristle.recording.best_laps.cars import own_name
 from bristle.sim.setup import at_pressure
@@ -47,18 +48,18 @@ class Fitted(NamedTuple):
 def lasting(kind: str, source: str) -> str:
     """A name as it is, or a path that holds from any folder."""
     path = find(kind, source)
-    return source if named_files(kind).get(source) == path else str(path.absolute())
+    return source if listed_file(kind, source) == path else str(path.absolute())
 
 
 def choices_of(kind: str, *also: str | None) -> dict[str, str]:
     """What a menu offers, by source: the built-in files, the user's own, and those in use."""
-    names = {
-        name: name if path.is_relative_to(folders.home()) else name.replace("-", " ").capitalize()
-        for name, path in named_files(kind).items()
-    }
-    return names | {
-        source: "/".join(Path(source).parts[-2:]) for source in also if source and source not in names
-    }
+    built_in = built_in_files(kind)
+    sources = [*named_files(kind), *filter(None, also)]
+    return {source: label_of(source, built_in) for source in sources}
+
+
+def label_of(source: str, built_in: Container[str]) -> str:
+    return source.replace("-", " ").capitalize() if source in built_in else "/".join(Path(source).parts[-2:])
 
 
 def fit(source: str | Setup, tuning: Tuning) -> Fitted:

@@ -2,12 +2,11 @@
 
 from bristle.definitions.base import GRAVITY
 from bristle.definitions.car import Car
-from bristle.definitions.folders import ASSETS
 from bristle.definitions.tyre import TyreSet
 from bristle.formats.kinds import Kind, identify
 from bristle.formats.racer.car import read_racer_car
 from bristle.formats.report import Report
-from bristle.formats.source import Source, find, named_files
+from bristle.formats.source import Source, built_in_files, find
 from bristle.formats.stunts.car import read_stunts
 from bristle.formats.toml import from_table, keys_of, parse_toml
 from bristle.formats.tyres import named_by, read_tyres, require_one_compound
@@ -60,9 +59,8 @@ def suitable_mass(tyres: TyreSet) -> float:
 def suitable_car(tyres: TyreSet) -> str | None:
     """Of the built-in cars of a fitting mass, the one whose own tyres are rated most like these."""
     mass, differences = suitable_mass(tyres), {}
-    for name, path in named_files("car").items():
-        if path.is_relative_to(ASSETS):
-            car, own = load_car(path)
-            if _SUITABLE[0] <= car.body.mass / mass <= _SUITABLE[1]:
-                differences[name] = abs(suitable_mass(own) - mass)
+    for name, path in built_in_files("car").items():
+        car, own = load_car(path)
+        if _SUITABLE[0] <= car.body.mass / mass <= _SUITABLE[1]:
+            differences[name] = abs(suitable_mass(own) - mass)
     return min(differences, key=differences.__getitem__, default=None)

@@ -1,6 +1,7 @@
 """Finds a named or user's file, and reads it within limits."""
 
 import logging
+import os
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,7 +24,7 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of lost char
 
 # What pasting from a web page, or joining two files, leaves in a line: a typeset minus, and invisible marks.
 _PASTED = str.maketrans("\N{MINUS SIGN}", "-", "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}")
-_CAR_INI = "[Cc][Aa][Rr].[Ii][Nn][Ii]"
+_MOST_CHOICES = 40  # named in a message
 _LISTED = {
     "car": (".toml", ".ini", ".res"),
     "tyre": (".toml", ".tbc", ".tyr", ".tir", ".ini"),
@@ -31,34 +32,60 @@ _LISTED = {
 }
 
 
-def named_files(kind: str) -> dict[str, Path]:
-    """The built-in files of a kind ("car", "tyre" or "track") and those in the user's folder, by name."""
-    built_in = folders.TRACKS if kind == "track" else folders.ASSETS / f"{kind}s"
-    names = {entry.stem: path for entry, path in _listing(built_in, kind)}
-    for entry, path in _listing(folders.home() / f"{kind}s", kind):
-        names.setdefault(entry.name, path)
+def built_in_files(kind: str) -> dict[str, Path]:
+    """The files of a kind ("car", "tyre" or "track") that come with Bristle, by name."""
+    folder = folders.TRACKS if kind == "track" else folders.ASSETS / f"{kind}s"
+    return {Path(name).stem: path for name, path in _listing(folder, kind)}
+
+
+def named_files(kind: str, only: str | None = None) -> dict[str, Path]:
+    """The built-in files and those in the user's folder. `only` skips the user's files of other names."""
+    names = built_in_files(kind)
+    for name, path in _listing(folders.home() / f"{kind}s", kind, only):
+        names.setdefault(name, path)
     return names
 
 
-def _listing(folder: Path, kind: str) -> Iterable[tuple[Path, Path]]:
-    """Each entry with its file. A Racer car is a folder with a car.ini in it."""
-    for entry in sorted(folder.glob("[!.]*")):
-        if entry.is_dir():
-            yield from ((entry, path) for path in entry.glob(_CAR_INI))
-        elif entry.suffix.lower() in _LISTED[kind]:
-            yield entry, entry
+def _listing(folder: Path, kind: str, only: str | None = None) -> Iterator[tuple[str, Path]]:
+    """Each entry's name with its file. A Racer car is a folder with a car.ini in it."""
+    for name in sorted((name for name in _names_in(folder) if only in (None, name)), key=str.casefold):
+        path = folder / name
+        if car := _car_in(path):
+            yield name, car
+        elif path.suffix.lower() in _LISTED[kind] and not os.path.isdir(path):  # noqa: PTH112 (never raises)
+            yield name, path
+
+
+def _names_in(folder: Path) -> list[str]:
+    """Without hidden ones, and none if it is not a folder that can be read."""
+    try:
+        return [name for name in os.listdir(folder) if name[0] != "."]  # noqa: PTH208 (a Path each is slow)
+    except OSError:
+        return []
+
+
+def _car_in(folder: Path) -> Path | None:
+    return next((folder / name for name in _names_in(folder) if name.lower() == "car.ini"), None)
+
+
+def listed_file(kind: str, name: str) -> Path | None:
+    return named_files(kind, name).get(name)
 
 
 def find(kind: str, source: Source) -> Path:
     """A listed name or a path; failing those, a listed name in any letter case or without its ending."""
     if not isinstance(source, str | PathLike):
         raise InputError(f"{kind} must be a built-in name or a file's path, not a {type(source).__name__}")
-    names, path = named_files(kind), Path(source)
-    if isinstance(source, str) and source in names and not (path.suffix and _exists(path)):
-        return names[source]
+    path = Path(source)
+    if (
+        isinstance(source, str)
+        and not (path.suffix and _exists(path))
+        and (file := listed_file(kind, source))
+    ):
+        return file
     if source and _exists(path):
-        return next(path.glob(_CAR_INI), path) if path.is_dir() else path
-    typed = str(source).lower()
+        return _car_in(path) or path
+    names, typed = named_files(kind), str(source).lower()
     for listed in (names, named_files("car")) if kind == "tyre" else (names,):  # a car.ini is a tyre too
         alike = [name for name in listed if typed in (name.lower(), Path(name).stem.lower())]
         if len(alike) == 1:
@@ -108,7 +135,9 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
 
 def unknown_name(kind: str, name: str, known: Sequence[str]) -> InputError:
     hint = did_you_mean(name, known)
-    return InputError(f"there is no {kind} called {quoted(name)}.{hint} Choose from: {', '.join(known)}")
+    more = f", and {len(known) - _MOST_CHOICES:,} more" if len(known) > _MOST_CHOICES else ""
+    choices = ", ".join(list(known)[:_MOST_CHOICES]) + more
+    return InputError(f"there is no {kind} called {quoted(name)}.{hint} Choose from: {choices}")
 
 
 @contextmanager

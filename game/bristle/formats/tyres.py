@@ -10,7 +10,7 @@ from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats.kinds import Kind, identify
 from bristle.formats.racer.tyres import read_racer_tyres
 from bristle.formats.report import Report
-from bristle.formats.source import Source, beside, find, named_files, unknown_name
+from bristle.formats.source import Source, beside, find, listed_file, named_files, unknown_name
 from bristle.formats.tbc.sections import read_sections
 from bristle.formats.tbc.tyre import compound_names, compound_number, read_tbc
 from bristle.formats.tir import read_tir
@@ -50,12 +50,10 @@ def named_by(path: Path, name: str) -> Path:
     try:
         return beside(path, name)
     except InputError as error:
-        names = named_files("tyre")
-        if name in names:
-            return names[name]
-        raise InputError(
-            f"{path}: {error if '.' in name else unknown_name('tyre', name, list(names))}"
-        ) from None
+        if listed := listed_file("tyre", name):
+            return listed
+        cause = error if "." in name else unknown_name("tyre", name, list(named_files("tyre")))
+        raise InputError(f"{path}: {cause}") from None
 
 
 def require_one_compound(path: Path, name: str, compound: int | str) -> None:

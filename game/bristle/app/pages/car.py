@@ -12,7 +12,7 @@ from bristle.app.pages.common import card, draw_facts
 from bristle.definitions import folders
 from bristle.definitions.car import Car
 from bristle.formats.cars import load_car
-from bristle.formats.source import find
+from bristle.formats.source import built_in_files
 from bristle.ui.canvas import RIGHT, Canvas, Rect
 from bristle.ui.rows import Button, Page, Row
 from bristle.ui.theme import ACCENT, COOL, DIM, FAINT, LABEL
@@ -21,10 +21,14 @@ from bristle.ui.theme import ACCENT, COOL, DIM, FAINT, LABEL
 def car_page(drive: Drive) -> Page:
     def rows() -> list[Row]:
         about = f"Cars of your own appear here when you put them in {folders.home() / 'cars'}"
-        now = drive.garage.car_source
+        now, summaries = drive.garage.car_source, _summaries()
         return [
             Button(
-                name, partial(drive.change_car, source), _summary(source), chosen=source == now, about=about
+                name,
+                partial(drive.change_car, source),
+                summaries.get(source, ""),
+                chosen=source == now,
+                about=about,
             )
             for source, name in choices_of("car", now, drive.garage.given_car).items()
         ]
@@ -37,11 +41,12 @@ def car_page(drive: Drive) -> Page:
 
 
 @cache
-def _summary(source: str) -> str:
-    """Only of built-in cars: a user may have hundreds, and some that do not load."""
-    if not find("car", source).is_relative_to(folders.ASSETS):
-        return ""
-    car, _ = load_car(source)
+def _summaries() -> dict[str, str]:
+    """Only of built-in cars: a user may have thousands, and some that do not load."""
+    return {name: _summary(load_car(path)[0]) for name, path in built_in_files("car").items()}
+
+
+def _summary(car: Car) -> str:
     return (
         f"{_curves(car)[1].max() / 1000:.0f} kW  ·  {car.body.mass:.0f} kg  ·  {_driven(car).lower()} drive"
     )

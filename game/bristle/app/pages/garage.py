@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any, get_args
 
 from bristle.app.drive import Drive
-from bristle.app.garage import ENDS, End, choices_of
+from bristle.app.garage import ENDS, End, choices_of, label_of
 from bristle.app.pages.common import PERCENT, SHARE, card, draw_facts
 from bristle.definitions import folders
 from bristle.definitions.car import Assist
 from bristle.definitions.tyre import Tyre
+from bristle.formats.source import built_in_files
 from bristle.formats.tbc.tyre import compound_number
 from bristle.ui.canvas import Canvas, Rect
 from bristle.ui.rows import Button, Choice, Heading, Page, Row, Slider, Toggle
 
+_OWN = "The car's own"
 _ASSISTS = {"abs": "Anti-lock brakes", "tc": "Traction control", "esc": "Stability control"}
 
 
@@ -74,7 +76,7 @@ def _tune_axle(drive: Drive, ends: tuple[End, ...], name: str, value: Any) -> No
 
 def _tyre_choices(drive: Drive) -> dict[str | None, str]:
     garage = drive.garage
-    own: dict[str | None, str] = {None: "The car's own"}
+    own: dict[str | None, str] = {None: _OWN}
     return own | choices_of("tyre", garage.given_tyres, garage.tuning.front.tyres, garage.tuning.rear.tyres)
 
 
@@ -96,9 +98,10 @@ def _tyres_page(drive: Drive, ends: tuple[End, ...] = ENDS) -> Page:
 
 def _tyre_rows(drive: Drive, end: End) -> list[Row]:
     tuning, change = getattr(drive.garage.tuning, end), partial(_tune_axle, drive, (end,))
+    label = label_of(tuning.tyres, built_in_files("tyre")) if tuning.tyres else _OWN
     rows: list[Row] = [
         Heading(f"{end} tyres"),
-        Button("Tyre", partial(_tyres_page, drive, (end,)), f"{_tyre_choices(drive)[tuning.tyres]}  ›"),
+        Button("Tyre", partial(_tyres_page, drive, (end,)), f"{label}  ›"),
         Slider(
             "Pressure",
             drive.garage.fitted.cold_kpa(end),
