@@ -202,6 +202,13 @@ def test_a_released_lap_in_an_edited_car_does_not_pass_for_the_built_in_ones(rel
     )
 
 
+def test_nor_does_one_from_a_drive_in_both_cars(released):
+    sim = bristle.Simulation(track=RING)
+    sim.apply(Refit(LIGHT, sim.setup.tyres, ()))
+    sim.save(min(library.folder().glob("*.drive")))
+    assert (ghost_of(COUPE), ghost_of(LIGHT)) == (None, (RELEASED_COUPE, "earlier physics"))
+
+
 def test_a_released_lap_needs_no_recording(released):
     for path in library.folder().glob("*.drive"):
         path.unlink()

@@ -144,18 +144,6 @@ def test_with_no_usable_folder_the_drive_goes_on(home):
     assert ["Cannot record" in problem for problem in told(session.problems)] == [True]
 
 
-def test_only_old_unnamed_drives_are_pruned(monkeypatch):
-    monkeypatch.setattr(library, "BUDGET", 2500)
-    names = ["mine", "2020-01-01_10-00-00 good one", *(f"2020-01-0{day}_10-00-00" for day in range(1, 7))]
-    library.folder().mkdir(parents=True)
-    for age, name in enumerate(names):
-        path = library.folder() / f"{name}.drive"
-        path.write_bytes(bytes(1000))
-        os.utime(path, (1e9 + age, 1e9 + age))
-    library.prune({"2020-01-02_10-00-00.drive"})
-    assert {path.stem for path in library.folder().iterdir()} == {*names[:2], names[3], *names[-2:]}
-
-
 def test_a_kept_drive_goes_on_under_its_name(monkeypatch):
     sim = bristle.Simulation()
     session = Session(sim)

@@ -14,9 +14,11 @@ from bristle.app.pages.car import car_page
 from bristle.app.pages.controls import controls_page
 from bristle.app.pages.garage import garage_page
 from bristle.app.pages.graphics import graphics_page, sound_page
+from bristle.app.pages.laps import laps_page
 from bristle.app.pages.place import place_page
 from bristle.app.pages.replays import replays_page
 from bristle.app.pages.weather import weather_page
+from bristle.app.saving import Saving
 from bristle.app.shell import Shell, open_shell
 from bristle.app.start import Start, prepare
 from bristle.app.viewer import Viewer
@@ -40,21 +42,25 @@ def play(launch: Launch) -> None:
     settings = SettingsFile()
     start = prepare(launch, settings)  # bad input is refused before any window opens
     with open_shell(launch, settings) as shell, closing(Game(shell, start)) as game:
-        shell.run(game.frame)
+        if not any(unsaved.asked_for for unsaved in game.drive.session.unsaved()):  # closing says why
+            shell.run(game.frame)
 
 
 class Game:
     def __init__(self, shell: Shell, start: Start) -> None:
         self._shell = shell
         self.drive = Drive(shell, start)
+        self._saving = Saving(self.drive.session, shell.messages)
         self.menu: Menu | None = None
         self.coach = Coach(shell)
         self._autopilot = shell.launch.autopilot
         self._viewer: Viewer | None = None
+        self._watched_from = ""  # the section of the menu to go back to
         self._left_at = self.drive.session.sim.tape.here  # where the drive waits while a replay is watched
 
     def frame(self, elapsed: float) -> bool:
         shell, drive = self._shell, self.drive
+        self._saving.follow(drive.session, elapsed)
         if self._viewer:
             return self._viewer.frame(elapsed) or self._leave_viewer(self._viewer)
         if shell.screen.minimised and not self.menu:
@@ -89,7 +95,9 @@ class Game:
         return not drive.finished
 
     def close(self) -> None:
+        """Raises InputError if a recording that was asked for is not whole."""
         self.drive.close()
+        self._saving.finish(self.drive.session)
 
     def _draw_instruments(self, elapsed: float, ghost: np.void | None) -> None:
         shell, display = self._shell, self._shell.settings.value.display
@@ -174,6 +182,7 @@ class Game:
             controls_page(shell, drive),
             graphics_page(shell),
             sound_page(shell),
+            laps_page(drive, self._watch),
             replays_page(shell, drive, self._watch),
             Button("Quit", shell.screen.request_close),
         ]
@@ -193,6 +202,7 @@ class Game:
         playback = open_playback(read_recording(path)) if path else None
         self.drive.physics.stop()
         self._left_at = sim.tape.here
+        self._watched_from = self.menu.section if self.menu else ""
         self._resume()
         start = 0 if path else max(sim.tape.steps / STEP_RATE - _RECAP, 0)
         self._viewer = Viewer(self._shell, playback or Playback(Simulated(sim)), start)
@@ -208,7 +218,7 @@ class Game:
         if viewer.taken:
             self._autopilot = False
         else:
-            self._open_menu("Replays")
+            self._open_menu(self._watched_from)
         return True
 
     def _resume(self) -> None:

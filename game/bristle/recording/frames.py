@@ -56,6 +56,16 @@ def read_frames(file: BinaryIO, signature: bytes) -> Iterator[bytes]:
         yield payload
 
 
+def count_frames(file: BinaryIO) -> int:
+    """Quickly, by their lengths alone."""
+    data, unpack = file.read(), _LENGTH.unpack_from
+    count, at, last = 0, len(SIGNATURE), len(data) - _HEAD_BYTES
+    while at <= last:
+        at += _HEAD_BYTES + unpack(data, at)[0] + _SEAL_BYTES
+        count += 1
+    return count - (at > len(data))
+
+
 def deflate(data: bytes) -> bytes:
     return zlib.compress(data, wbits=-zlib.MAX_WBITS)
 

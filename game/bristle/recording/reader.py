@@ -76,10 +76,9 @@ def read_recording(path: Path) -> Recording:
         return Recording(path, title, tape, last_checksum)
 
 
-def read_title(path: Path) -> tuple[Title, int]:
-    """For a list: the title, and about how many seconds it lasts."""
-    with _heading(path) as (_, title, frames):
-        return title, max(sum(1 for _ in frames) - 2, 0)
+def read_title(path: Path) -> Title:
+    with _heading(path) as (_, title, _):
+        return title
 
 
 @contextmanager

@@ -1,71 +1,15 @@
 """Writes a tape to disk as it grows, a second at a time, on a thread of its own."""
 
 import operator
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 from bristle.definitions.base import InputError
-from bristle.recording import library
 from bristle.recording.chunks import CHUNK_STEPS
+from bristle.recording.outlet import Complain, Outlet
 from bristle.recording.tape import Tape
 from bristle.recording.writer import FULL, Cutting, Encoder, cuttings
-
-_MOST_WAITING = 32_000_000  # bytes held back while the disk is full: hours of driving
-
-Complain = Callable[[str], object]
-
-
-class Outlet:
-    """A file that is only ever appended to, so that whatever reaches it is a sound recording."""
-
-    def __init__(self, path: Path, open_it: Callable[[], BinaryIO], head: bytes, complain: Complain) -> None:
-        self.path = path
-        self.file: BinaryIO | None = None
-        self._open, self._complain = open_it, complain
-        self._waiting: bytearray | None = bytearray(head)
-        self._failing = False
-
-    def append(self, data: bytes) -> None:
-        if self._waiting is None:
-            return
-        self._waiting += data
-        try:
-            if not self.file:
-                self.file = self._open()
-                self.path = Path(self.file.name)
-            while self._waiting:
-                del self._waiting[: self.file.write(self._waiting)]
-            self._failing = False
-        except OSError as error:
-            if not self._failing:
-                self._complain(f"Cannot record to {self.path}: {error.strerror}.")
-            self._failing = True
-            if len(self._waiting) > _MOST_WAITING:
-                self.discard()
-
-    def move(self, path: Path) -> None:
-        if not self.file:
-            self._open = partial(library.create, path)
-            return
-        self.close()  # Windows cannot rename an open file
-        try:
-            self.path = self.path.rename(library.free_path(path))
-        finally:
-            self.file = self.path.open("ab", buffering=0)
-
-    def discard(self) -> None:
-        """Nothing more is written."""
-        self._waiting = None
-
-    def close(self) -> None:
-        if self.file:
-            with suppress(OSError), self.file:
-                os.fsync(self.file.fileno())
 
 
 class Spool:
@@ -78,17 +22,17 @@ class Spool:
         self._encoder: Encoder | None = Encoder()
         self._head = self._encoder.head(tape.setup)
         self._sent = 0  # steps
-        self._warned = False
+        self._warned = self._closed = False
         tape.in_background = self.later
 
-    def add(self, path: Path, open_it: Callable[[], BinaryIO]) -> Outlet:
+    def add(self, path: Path, replaces: bool) -> Outlet:
         """Before the first `follow`. The file is opened when there is something to write."""
-        outlet = Outlet(path, open_it, self._head, self._complain)
+        outlet = Outlet(path, self._head, self._complain, replaces)
         self._outlets.append(outlet)
         return outlet
 
     def later(self, job: Callable[[], object]) -> None:
-        """Runs it on the writing thread, after all that is waiting there."""
+        """Runs it on the writing thread, after all that is waiting there; once closed, runs it here."""
 
         def guarded() -> None:
             try:
@@ -96,24 +40,28 @@ class Spool:
             except Exception as error:  # the drive goes on, whatever happens to its files
                 self._complain(f"Cannot save: {error}")
 
-        self._worker.submit(guarded)
+        guarded() if self._closed else self._worker.submit(guarded)
 
-    def follow(self) -> None:
+    def follow(self) -> bool:
+        """True if a second has ended."""
         if self._tape.steps >= self._sent + CHUNK_STEPS:
             self._send(None)
-        elif self._tape.full and not self._warned:
+            return True
+        if self._tape.full and not self._warned:
             self._warned = True
             self._complain(f"{FULL.capitalize()}.")
+        return False
 
-    def flush(self) -> None:
-        """Waits for the writing thread."""
-        self._worker.submit(lambda: None).result()
+    def wait_for(self, job: Callable[[], object]) -> None:
+        """As `later`, but raises what the job does."""
+        self._worker.submit(job).result()
 
     def close(self, last_checksum: int) -> None:
         self._send(last_checksum)
         for outlet in self._outlets:
-            self.later(outlet.close)
+            self.later(outlet.end)
         self._worker.shutdown()
+        self._closed = True
         self._tape.in_background = operator.call
 
     def _send(self, last_checksum: int | None) -> None:

@@ -1,10 +1,13 @@
 """What goes with a drive in the game: its recording, its lap times and its live telemetry."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
+from typing import NamedTuple
 
 from bristle.core.library import STEP_RATE
+from bristle.definitions.base import InputError
 from bristle.definitions.settings import OutGauge
 from bristle.recording import library
 from bristle.recording.best_laps.book import LapBook
@@ -20,6 +23,11 @@ from bristle.sim.outgauge import Sender
 from bristle.sim.simulation import Simulation
 
 
+class Unsaved(NamedTuple):
+    message: str
+    asked_for: bool  # by --record or by keeping the drive, and not only saved as a matter of course
+
+
 class Session:
     """Made before the physics thread starts and closed after it stops. Other threads only read."""
 
@@ -27,7 +35,9 @@ class Session:
         self.problems: SimpleQueue[str] = SimpleQueue()
         self.laps: SimpleQueue[tuple[Lap, bool]] = SimpleQueue()  # each as it ends, and if it is the best
         self.sim = sim
-        self._kept: Path | None = None
+        self._kept_path = library.kept_path(title_of(sim.tape.setup))
+        self._kept = self._noted_as_latest = False
+        self._lap_trouble: str | None = None
         self._sender: Sender | None = None
         self._book = LapBook(sim.world)
         self._ghosts: dict[tuple[str, str], Ghost] = {}
@@ -35,14 +45,12 @@ class Session:
         self._timer = LapTimer(sim.tape, sim.world, self._ghosts, self._lap_finished)
         self.timing = self._timer.timing
         self._spool = Spool(sim.tape, self.problems.put)
+        self._named = None
         if record:
-            if record.is_file() and record.stat().st_size:
-                refuse_to_replace_others(record)
-                library.set_aside(record)
-            file = record.open("wb", buffering=0)
-            self._spool.add(record, lambda: file).append(b"")  # or another copy would take it for empty
-        path = library.automatic_path()
-        self._automatic = self._spool.add(path, partial(library.create, path))
+            refuse_to_replace_others(record)
+            self._named = self._spool.add(record, replaces=True)
+            self._named.append()  # at once, or another copy of the game could take the name
+        self._automatic = self._spool.add(library.automatic_path(), replaces=False)
         self._spool.follow()
         self._spool.later(lambda: library.prune(recordings_of_best_laps()))
 
@@ -53,7 +61,8 @@ class Session:
 
     def follow(self, samples: Rows, autopilot: bool = False) -> None:
         """After each run of steps."""
-        self._spool.follow()
+        if self._spool.follow():
+            self.catch_up()
         if self.sim.setup.car is not self._car:
             self._meet_car()
         self._timer.follow(samples, self._car_id.name, autopilot, self._car_id.build)
@@ -74,21 +83,59 @@ class Session:
             self._sender = Sender(outgauge)
 
     def keep(self) -> Path:
-        """Gives the automatic recording a name, under which it is never pruned."""
-        if not self._kept:
-            self._kept = library.kept_path(title_of(self.sim.setup))
-            self._spool.later(partial(self._automatic.move, self._kept))
-        return self._kept
+        """Gives the automatic recording a name, under which it is never pruned. Waits for the disk."""
+        try:
+            if not self._kept:
+                self._spool.wait_for(partial(self._automatic.move, self._kept_path))
+        except OSError as error:
+            raise InputError(f"Cannot keep {self.path}: {error.strerror}.") from None
+        self._kept = True
+        if trouble := self._automatic.trouble:
+            raise InputError(f"Cannot write all of {self.path}: {trouble}. Make room before you quit.")
+        return self.path
+
+    def catch_up(self) -> None:
+        """Tries again to write whatever there was no room for. It may be called after `close`."""
+        self._spool.later(self._catch_up)
+
+    def unsaved(self) -> list[Unsaved]:
+        """What the disk has refused so far."""
+        unsaved = [
+            Unsaved(outlet.loss(), asked_for)
+            for outlet, asked_for in ((self._named, True), (self._automatic, self._kept))
+            if outlet and outlet.trouble
+        ]
+        if self._lap_trouble:
+            unsaved.append(Unsaved(f"your best lap was not saved: {self._lap_trouble}", False))
+        return unsaved
 
     def flush(self) -> None:
         """Waits until every whole second so far has been written."""
-        self._spool.flush()
+        self._spool.wait_for(lambda: None)
 
     def close(self) -> None:
         self.send_to(OutGauge())
         if not self.sim.tape.steps:
             self._spool.later(self._automatic.discard)
         self._spool.close(self.sim.checksum())
+        self.catch_up()
+
+    def _catch_up(self) -> None:
+        for outlet in filter(None, (self._named, self._automatic)):
+            outlet.catch_up()
+        try:
+            self._book.save(self.path)
+            self._lap_trouble = None
+        except OSError as error:
+            if not self._lap_trouble:
+                self.problems.put(
+                    f"Cannot save your best lap: {error.strerror}. It is tried again until you quit."
+                )
+            self._lap_trouble = error.strerror or str(error)
+        if self._automatic.begun and not self._noted_as_latest:
+            with suppress(OSError):
+                library.note_latest(self.path)
+                self._noted_as_latest = True
 
     def _meet_car(self) -> None:
         self._car = self.sim.setup.car
@@ -100,4 +147,4 @@ class Session:
         self.laps.put((lap, bool(ghost)))
         if ghost:
             self._book.add(ghost, self._car_id)
-            self._spool.later(lambda: self._book.save(self.path))
+            self.catch_up()

@@ -16,7 +16,8 @@ def draw_times(canvas: Canvas, timing: Timing, sample: np.void) -> None:
     finished = last or timing.cut
     if not timing.course or (elapsed is None and not finished and (not best or sample["off_route"])):
         return
-    rect = Rect(MARGIN, MARGIN, _WIDTH, 102 if finished or best else 84)
+    outdated = timing.best.outdated if timing.best else ""
+    rect = Rect(MARGIN, MARGIN, _WIDTH, 118 if outdated else 102 if finished or best else 84)
     left, right = rect.x + _PADDING, rect.x + rect.width - _PADDING
     panel(canvas, rect)
     canvas.text(
@@ -40,6 +41,8 @@ def draw_times(canvas: Canvas, timing: Timing, sample: np.void) -> None:
             canvas.text(name, x, rect.y + 89, LABEL, DIM)
             mark = " «" if lap.rewound else " auto" * lap.autopilot
             canvas.text(clock_time(lap.seconds) + mark, x + 38, rect.y + 89, SMALL, colour)
+    if outdated:
+        canvas.text(outdated, left + 128, rect.y + 105, TINY, ACCENT)
 
 
 def _draw_sectors(canvas: Canvas, timing: Timing, elapsed: float | None, rect: Rect) -> None:

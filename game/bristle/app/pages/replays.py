@@ -1,8 +1,8 @@
 """Recordings to watch or keep, and live telemetry."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from itertools import islice
 from pathlib import Path
 
 from bristle.app.drive import Drive
@@ -10,12 +10,24 @@ from bristle.app.pages.common import SettingRows
 from bristle.app.shell import Shell
 from bristle.definitions.base import InputError
 from bristle.recording import library
+from bristle.ui.canvas import Canvas, Rect
 from bristle.ui.rows import Button, Heading, Page, Row
 
-_MOST_UNNAMED, _MOST_KEPT = 20, 200
+_FEW = 5  # drives of each kind on the first page
 _PRUNING = (
     f"Unnamed drives are pruned, oldest first, beyond {library.BUDGET // 1_000_000} MB. Kept ones never are."
 )
+
+
+@dataclass
+class _DriveRow(Button):
+    """Finds its drive's length only when it comes into view."""
+
+    listed: library.Listed = field(kw_only=True)
+
+    def draw(self, canvas: Canvas, rect: Rect) -> None:
+        self.value = f"{self.listed.when}  ·  {self.listed.length}"
+        super().draw(canvas, rect)
 
 
 def replays_page(shell: Shell, drive: Drive, watch: Callable[[Path | None], None]) -> Page:
@@ -23,18 +35,17 @@ def replays_page(shell: Shell, drive: Drive, watch: Callable[[Path | None], None
     setting = SettingRows(shell.settings)
 
     @cache
-    def earlier(kept: bool) -> list[library.Listed]:
-        found = (listed for listed in library.recordings(kept) if listed.path != drive.session.path)
-        return list(islice(found, _MOST_KEPT if kept else _MOST_UNNAMED))
+    def earlier() -> list[library.Listed]:
+        return [listed for listed in library.recordings() if listed.path != drive.session.path]
 
     def keep_this() -> None:
-        drive.physics.submit(lambda _: shell.inputs.notices.append(f"Kept as {drive.session.keep()}"))
+        shell.messages.say(f"Kept as {drive.session.keep()}")
 
     def recording_page(listed: library.Listed) -> Page:
         def keep() -> None:
             nonlocal listed
             try:
-                listed = listed._replace(path=library.keep(listed))
+                listed = replace(listed, path=library.keep(listed))
             except OSError as error:
                 raise InputError(f"{listed.path}: {error.strerror}") from None
             earlier.cache_clear()
@@ -48,15 +59,21 @@ def replays_page(shell: Shell, drive: Drive, watch: Callable[[Path | None], None
             ],
         )
 
+    def row_of(listed: library.Listed) -> Row:
+        what = f"{listed.title.car}, {listed.title.track}"
+        label, about = (listed.path.stem, what) if listed.named_by_hand else (what, listed.path.name)
+        return _DriveRow(label, partial(recording_page, listed), about=about, listed=listed)
+
+    def of_kind(kept: bool) -> list[library.Listed]:
+        return [listed for listed in earlier() if listed.kept == kept]
+
     def listing(heading: str, kept: bool) -> list[Row]:
-        return [Heading(heading)] * bool(earlier(kept)) + [
-            Button(
-                f"{listed.title.car}, {listed.title.track}",
-                partial(recording_page, listed),
-                f"{listed.when}  ·  {listed.length}",
-                about=listed.path.name,
-            )
-            for listed in earlier(kept)
+        drives = of_kind(kept)
+        whole = Page(f"{heading} drives", lambda: [row_of(listed) for listed in of_kind(kept)])
+        return [
+            *[Heading(heading)] * bool(drives),
+            *map(row_of, drives[:_FEW]),
+            *[Button(f"All {len(drives):,}", lambda: whole)] * (len(drives) > _FEW),
         ]
 
     def rows() -> list[Row]:

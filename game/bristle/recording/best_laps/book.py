@@ -32,7 +32,7 @@ class LapBook:
         ghosts = {}
         for course in self._courses:
             laps = [
-                (_outdated(record, likeness, car), record)
+                (record.outdated(car, likeness), record)
                 for record, likeness in self._laps[course.route.name]
                 if record.car.name == car.name or car.is_same_as(record.car)
             ]
@@ -56,21 +56,6 @@ class LapBook:
             _delete_beaten(course, record.car)
 
 
-def other_physics(record: Record) -> str:
-    if record.physics == versions.PHYSICS:
-        return ""
-    return "earlier physics" if record.physics < versions.PHYSICS else "later physics"
-
-
-def _outdated(record: Record, likeness: Likeness, car: CarId) -> str:
-    """Why its time cannot be compared with one set now, if so."""
-    if reason := other_physics(record):
-        return reason
-    if not car.is_same_as(record.car):
-        return "car since changed"
-    return "" if likeness is Likeness.SAME else "route since changed"
-
-
 def _set_on(course: Course, stored: Iterable[Record]) -> list[tuple[Record, Likeness]]:
     return [(record, likeness) for record in stored if (likeness := record.likeness(course))]
 
@@ -89,7 +74,7 @@ def _delete_beaten(course: Course, car: CarId) -> None:
     rivals = [
         record
         for record, likeness in _set_on(course, (record for record in records() if record.car == car))
-        if record.outline and not _outdated(record, likeness, car)
+        if record.outline and not record.outdated(car, likeness)
     ]
     for record in sorted(rivals, key=lambda record: (record.lap.rank, record.path))[1:]:
         assert record.path

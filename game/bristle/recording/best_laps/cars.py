@@ -43,6 +43,10 @@ def identify(car: Car) -> CarId:
     return CarId(car.name if built_in else own_name(car.name), build)
 
 
+def as_built_now(car: CarId) -> CarId:
+    return CarId(car.name, _built_in().get(car.name, car.build))
+
+
 def own_name(name: str) -> str:
     """For a user's car, which must not pass for a built-in one."""
     return f"{name} (copy)" if name in _built_in() else name

@@ -1,6 +1,5 @@
 """A file for each lap. None is ever written over, so copies of the game need no lock to share the folder."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -14,9 +13,9 @@ from bristle.core.world import Course
 from bristle.definitions.base import InputError, Name
 from bristle.formats.output import replacing
 from bristle.formats.source import read_bytes
-from bristle.recording import library
+from bristle.recording import library, versions
 from bristle.recording.best_laps import version_1
-from bristle.recording.best_laps.cars import CarId
+from bristle.recording.best_laps.cars import CarId, as_built_now
 from bristle.recording.best_laps.routes import Likeness, Outline
 from bristle.recording.ghosts import GHOST_POSE, Ghost, Lap
 
@@ -53,10 +52,26 @@ class Record:
     track: str
     outline: Outline | None  # None in version 1
     path: Path | None = None  # None until it is written
+    recording: str = ""  # the name of the drive that it was part of
 
     @property
     def lap(self) -> Lap:
         return self.ghost.lap
+
+    @property
+    def where(self) -> str:
+        return self.lap.route if self.track in ("", self.lap.route) else f"{self.track}, {self.lap.route}"
+
+    def outdated(self, car: CarId | None = None, likeness: Likeness = Likeness.SAME) -> str:
+        """Why its time cannot be compared with one set now, if so. With no car, a built-in one is checked."""
+        if self.physics != versions.PHYSICS:
+            return "earlier physics" if self.physics < versions.PHYSICS else "later physics"
+        if not (car or as_built_now(self.car)).is_same_as(self.car):
+            return "car since changed"
+        return "" if likeness is Likeness.SAME else "route since changed"
+
+    def remarks(self, likeness: Likeness = Likeness.SAME) -> str:
+        return ", ".join(filter(None, ("autopilot" * self.lap.autopilot, self.outdated(likeness=likeness))))
 
     def likeness(self, course: Course) -> Likeness:
         if self.outline:
@@ -75,11 +90,19 @@ def paths() -> list[Path]:
     return []
 
 
-def records() -> Iterator[Record]:
-    """Leaving out what cannot be read."""
+def records() -> list[Record]:
+    return listing()[0]
+
+
+def listing() -> tuple[list[Record], list[str]]:
+    """Every lap, by route and then time; and what is wrong with each file that cannot be read."""
+    laps, problems = [], []
     for path in paths():
-        with suppress(InputError):
-            yield read_record(path)
+        try:
+            laps.append(read_record(path))
+        except InputError as error:
+            problems.append(str(error))
+    return sorted(laps, key=lambda lap: (lap.where, bool(lap.outdated()), lap.lap.seconds)), problems
 
 
 def read_record(path: Path) -> Record:
@@ -100,9 +123,18 @@ def read_record(path: Path) -> Record:
         raise InputError(f"{path}: damaged")
     if isinstance(stored, _Version2):
         car = CarId(stored.lap.car, stored.build)
-        return Record(Ghost(stored.lap, poses), stored.physics, car, stored.track, stored.outline, path)
+        return Record(
+            Ghost(stored.lap, poses),
+            stored.physics,
+            car,
+            stored.track,
+            stored.outline,
+            path,
+            stored.recording,
+        )
     car, track = version_1.car_and_track(stored.lap.car, stored.recording)
-    return Record(Ghost(msgspec.structs.replace(stored.lap, car=car.name), poses), 1, car, track, None, path)
+    ghost = Ghost(msgspec.structs.replace(stored.lap, car=car.name), poses)
+    return Record(ghost, 1, car, track, None, path, stored.recording)
 
 
 def write_record(record: Record, recording: Path) -> Path:

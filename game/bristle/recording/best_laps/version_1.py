@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import cache
-from glob import escape
 from hashlib import blake2b
 from pathlib import Path
 
@@ -21,11 +20,14 @@ from bristle.recording.reader import read_recording
 
 def car_and_track(car_name: str, recording: str) -> tuple[CarId, str]:
     """From the drive that it was part of. Without that, the car is taken at its name."""
-    with suppress(InputError, OSError, ValueError):
-        for path in _places_of(recording):
+    with suppress(InputError):
+        if path := library.find(recording):
             cars, track = _contents(path)
             named = {car for name, car in cars if name == car_name}
-            return named.pop() if len(named) == 1 else CarId(car_name, ""), track
+            if len(named) == 1:
+                return named.pop(), track
+            # If a built-in car and its copy were both driven, it may have been the copy.
+            return CarId(max((car.name for car in named), key=len, default=car_name), ""), track
     return CarId(car_name, ""), ""
 
 
@@ -37,12 +39,6 @@ def likeness(path: Path, ghost: Ghost, course: Course) -> Likeness:
     line = np.stack([np.interp(steps, reached, ghost.poses[axis]) for axis in "xyz"], axis=1)
     length = reached[-1] * ghost.lap.seconds / max(ghost.poses["t"][-1], 1e-3)  # it ends short of the line
     return Likeness.ALTERED if follows(course, line, float(length)) else Likeness.OTHER
-
-
-def _places_of(recording: str) -> list[Path]:
-    """Under its own name, or the longer one that it gets when it is kept."""
-    path = library.folder() / Path(recording).name
-    return [path] if path.is_file() else sorted(path.parent.glob(f"*{escape(path.stem)}-kept.drive"))
 
 
 @cache
