@@ -200,3 +200,21 @@ except InputError as error:
     assert "OpenGL 3.3" in done.stdout
     assert len(done.stdout.splitlines()) == 1
     assert not done.stderr
+
+
+def test_among_thousands_of_buildings_the_nearest_look_as_they_do_alone(film, tmp_path, monkeypatch):
+    def picture(text):
+        (tmp_path / "town.toml").write_text(text)
+        made = film(Simulation(track=tmp_path / "town.toml"))
+        shot = made.shot()
+        made.scene.destroy()
+        return shot
+
+    land = 'name = "Town"\nland.size = [3000, 3000]\n'
+    near = '[[prop]]\nkind = "building"\nat = [16, 4]\n[[prop]]\nkind = "sign"\nat = [8, -4]\ntext = "Town"\n'
+    row = '[[prop]]\nkind = "building"\nat = [{}, -1400]\nrepeat = 200\nstep = [0, 14]\n'
+    town = land + near + "".join(row.format(-400 - 20 * n) for n in range(10))
+    alone, crowded, empty = picture(land + near), picture(town), picture(land)
+    monkeypatch.setattr("bristle.scene.landscape.structures._MOST_ORNATE", 0)
+    crowded, plain, empty = (changed(each, alone).sum() for each in (crowded, picture(town), empty))
+    assert 4 * crowded < plain < empty / 2  # only their shadows are plain

@@ -63,6 +63,9 @@ class Shape:
     def set_vertices(self, vertices: Array) -> None:
         self._fill(0, vertices)
 
+    def share_vertices(self, other: "Shape") -> None:
+        self._node.modify_geom(0).set_vertex_data(other._node.get_geom(0).get_vertex_data())
+
     def set_triangles(self, triangles: Array) -> None:
         primitive = self._node.modify_geom(0).modify_primitive(0)
         primitive.modify_vertices().modify_handle().copy_data_from(_bytes(triangles, np.uint32))

@@ -56,6 +56,9 @@ class Mesh:
         return Mesh(vertices, np.arange(len(vertices)).reshape(-1, 3))
 
 
+Stamp = tuple[Mesh, Array, Array, Numbers]  # a mesh, and the centre, size and colour of each of its copies
+
+
 def unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12))
 
@@ -141,16 +144,34 @@ def ball(radius: float, colour: Numbers, sides: int = 12) -> Mesh:
 
 
 _FACE = np.array([[[-1, -1, 1], [-1, 1, 1]], [[1, -1, 1], [1, 1, 1]]]) / 2
-_CUBE = join(
+CUBE = join(
     sheet(np.roll(face, axis, axis=2), (1, 1, 1, 1)) for axis in range(3) for face in (_FACE, -_FACE[::-1])
 )
 
 
 def box(centre: Numbers, size: Numbers, colour: Colour) -> Mesh:
-    vertices = _CUBE.vertices.copy()
-    vertices[:, POSITION] = _CUBE.points * np.asarray(size) + np.asarray(centre)
+    vertices = CUBE.vertices.copy()
+    vertices[:, POSITION] = CUBE.points * np.asarray(size) + np.asarray(centre)
     vertices[:, COLOUR] = colour
-    return Mesh(vertices, _CUBE.triangles)
+    return Mesh(vertices, CUBE.triangles)
+
+
+def stamped(stamps: Sequence[Stamp], headings: Array, places: Array) -> list[Mesh]:
+    """Many things at once: each is its copy of every stamp, turned to its heading and moved to its place."""
+    parts = []
+    for mesh, centres, sizes, colours in stamps:
+        part = np.repeat(mesh.vertices[None], len(places), axis=0)
+        part[..., POSITION] = mesh.points * sizes[:, None] + centres[:, None]
+        part[..., NORMAL] = unit(mesh.vertices[:, NORMAL] / sizes[:, None])
+        part[..., COLOUR] = np.reshape(colours, (-1, 1, 4))
+        parts.append(part)
+    vertices, triangles = np.concatenate(parts, axis=1), join(stamp[0] for stamp in stamps).triangles
+    cos, sin = np.cos(headings)[:, None], np.sin(headings)[:, None]
+    for column in POSITION.start, NORMAL.start:
+        x, y = vertices[..., column], vertices[..., column + 1]
+        x[:], y[:] = x * cos - y * sin, x * sin + y * cos
+    vertices[..., POSITION] += places[:, None]
+    return [Mesh(each, triangles) for each in vertices]
 
 
 def pillow(centre: Numbers, size: Numbers, colour: Colour, roundness: float = 0.45) -> Mesh:

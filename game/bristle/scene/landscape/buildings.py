@@ -1,9 +1,11 @@
 """Houses and sheds, about the middle of their base. A colour's fourth number is unused."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bristle.definitions.track import Prop
-from bristle.scene.mesh import Mesh, box, join, loft, sheet, xyz
+from bristle.scene.mesh import CUBE, Array, Colour, Mesh, Numbers, Stamp, box, join, loft, sheet, solid, xyz
 
 _WALLS = ((0.92, 0.87, 0.76, 0), (0.62, 0.22, 0.17, 0), (0.88, 0.72, 0.45, 0))
 _ROOFS = ((0.62, 0.3, 0.2, 0), (0.27, 0.28, 0.32, 0))
@@ -15,6 +17,9 @@ _PLINTH, _FRAME, _PANE, _DOOR = (
 )
 _STOREY, _BAY = 3.0, 3.2  # m
 _MOST_BAYS, _MOST_STOREYS = 24, 8
+_ROOF = np.array([(x, y, z) for x in (0.5, -0.5) for y, z in ((-0.5, 0), (0.5, 0), (0, 1))])
+_GABLES = solid(_ROOF, np.array([[0, 1, 2], [4, 3, 5]]), _PLINTH)
+_SLOPES = solid(_ROOF, np.array([[1, 4, 5], [1, 5, 2], [3, 0, 2], [3, 2, 5]]), _PLINTH).faceted()
 
 
 def building(prop: Prop) -> Mesh:
@@ -23,25 +28,47 @@ def building(prop: Prop) -> Mesh:
         return building(Prop("building", prop.x, prop.y, (width, length, height), colour=prop.colour)).turned(
             "z", np.pi / 2
         )
-    variety = int(abs(prop.x * 7 + prop.y * 3))
-    walls = (*prop.colour, 0) if prop.colour else _WALLS[variety % len(_WALLS)]
-    rise, half = min(0.36 * width, 4.0), width / 2
+    (walls, tiles), rise, half = _colours(prop), float(_rise(width)), width / 2
     gable = np.array([(half, -2), (half, height), (0, height + rise), (-half, height), (-half, -2)])
     eaves = np.array([half + 0.6, height - 0.6 * rise / half])
     roof = np.array([eaves, eaves + np.array([0, 0.25]), (0, height + rise + 0.27), (0, height + rise)])
     parts = [
         loft([xyz(x, *gable.T) for x in (-length / 2, length / 2)], walls),
-        loft([xyz(x, *roof.T) for x in (-length / 2 - 0.5, length / 2 + 0.5)], _ROOFS[variety % 2]).paired(),
+        loft([xyz(x, *roof.T) for x in (-length / 2 - 0.5, length / 2 + 0.5)], tiles).paired(),
         box((0, 0, -0.75), (length + 0.1, width + 0.1, 2.5), _PLINTH),
     ]
     if length < 18:
         parts.append(box((length / 4, half / 4, height + rise * 0.9), (0.6, 0.6, rise * 0.7), _PLINTH))
     for quarter, (span, depth) in enumerate([(width, length), (length, width)] * 2):
-        parts += [
-            part.turned("z", quarter * np.pi / 2)
-            for part in _facade(span, depth / 2, height, quarter % 2 == 1)
-        ]
+        if facade := _facade(span, depth / 2, height, quarter % 2 == 1):
+            parts.append(join(facade).turned("z", quarter * np.pi / 2))
     return join(parts).faceted()
+
+
+def plain_buildings(props: Sequence[Prop]) -> list[Stamp]:
+    """Only walls and roofs."""
+    length, width, height = np.array([prop.size for prop in props]).T
+    walls, tiles = np.array([_colours(prop) for prop in props]).swapaxes(0, 1)
+    eaves, roof = xyz(0, 0, height), xyz(length, width, _rise(np.minimum(length, width)))
+    stamps = [(CUBE, xyz(0, 0, height / 2 - 1), xyz(length, width, height + 2), walls)]
+    # The ridge runs the long way: the roof that runs the other is shrunk out of sight.
+    for turn, fits in (0, width <= length), (np.pi / 2, width > length):
+        size = np.where(fits[:, None], roof, 1e-3)
+        stamps += [
+            (_GABLES.turned("z", turn), eaves, size, walls),
+            (_SLOPES.turned("z", turn), eaves, size, tiles),
+        ]
+    return stamps
+
+
+def _colours(prop: Prop) -> tuple[Colour, Colour]:
+    """Of the walls and the roof."""
+    variety = int(abs(prop.x * 7 + prop.y * 3))
+    return (*prop.colour, 0) if prop.colour else _WALLS[variety % len(_WALLS)], _ROOFS[variety % 2]
+
+
+def _rise(width: Numbers) -> Array:
+    return np.asarray(np.minimum(0.36 * width, 4.0))
 
 
 def _pane(x: float, y: float, z: float, size: tuple[float, float], colour: tuple[float, ...]) -> Mesh:

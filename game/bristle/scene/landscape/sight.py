@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,10 +55,18 @@ class Pieces:
         self._shape = shape
         self._triangles = [piece.astype(np.uint32) for piece in triangles]
         shape.set_vertices(vertices)
-        corners = [vertices[piece.ravel(), :2] for piece in triangles]
-        low, high = (np.array([end(c, axis=0) for c in corners]) for end in (np.min, np.max))
+        corners = vertices[:, :2][np.concatenate(self._triangles).ravel()]
+        starts = np.cumsum([0, *(piece.size for piece in triangles[:-1])])
+        low, high = (end.reduceat(corners, starts) for end in (np.minimum, np.maximum))
         self.x, self.y = ((low + high) / 2).T
         self.radii = np.linalg.norm(high - low, axis=1) / 2
+
+    def again(self, shape: Shape) -> "Pieces":
+        """The same pieces in the same memory, to be chosen separately for another shape."""
+        other = copy(self)
+        other._shape = shape
+        shape.share_vertices(self._shape)
+        return other
 
     def distances(self, sight: Sight) -> Array:
         return sight.distances(self.x, self.y, self.radii)

@@ -8,10 +8,12 @@ from PIL import Image, ImageDraw
 
 from bristle.definitions.track import Prop
 from bristle.scene.lettering import font
-from bristle.scene.mesh import Array, Mesh, box, join, sheet, xyz
+from bristle.scene.mesh import CUBE, Array, Mesh, Stamp, box, join, sheet, xyz
 
 _POST, _TRIM, _INK = (0.6, 0.61, 0.62, 0), (0.93, 0.91, 0.85, 0), (0.12, 0.12, 0.14, 0)
 _BOARD = {"sign": (0.1, 0.27, 0.36), "gantry": (0.8, 0.2, 0.13)}
+_THICK = {"sign": 0.1, "gantry": 0.36}  # m
+_POSTS = {"sign": (0.0,), "gantry": (-0.5, 0.5)}  # across, in widths
 _CELL = (384, 128)  # pixels, while the texts are few
 _PICTURE = 2048  # pixels at most, each way
 LETTERS = slice(10, 12)  # the columns for a vertex's place in the picture
@@ -38,6 +40,23 @@ def _chequers(thick: float, high: float) -> Mesh:
     )
 
 
+def plain_signs(props: Sequence[Prop]) -> list[Stamp]:
+    """Only boards and posts. They are all signs, or all gantries."""
+    wide, high, top = np.array([(*_board_size(prop), prop.size[2]) for prop in props]).T
+    thick, colours = _THICK[props[0].kind], [_board_colour(prop) for prop in props]
+    return [
+        (CUBE, xyz(0, 0, top - high / 2), xyz(thick + 0.04, wide, high), colours),
+        *(
+            (CUBE, xyz(0, side * wide, top / 2 - 0.52), xyz(thick, thick, top + 1), _POST)
+            for side in _POSTS[props[0].kind]
+        ),
+    ]
+
+
+def _board_colour(prop: Prop) -> tuple[float, ...]:
+    return (*(prop.colour or _BOARD[prop.kind]), 0)
+
+
 class Signs:
     def __init__(self, props: Sequence[Prop]) -> None:
         texts = list(dict.fromkeys(prop.text for prop in props if prop.kind in _BOARD))
@@ -58,9 +77,9 @@ class Signs:
 
     def mesh(self, prop: Prop) -> Mesh:
         (wide, high), top = _board_size(prop), prop.size[2]
-        colour, middle = (*(prop.colour or _BOARD[prop.kind]), 0), top - high / 2
+        colour, middle = _board_colour(prop), top - high / 2
         gantry = prop.kind == "gantry"
-        thick = 0.36 if gantry else 0.1
+        thick = _THICK[prop.kind]
         parts = [
             box((0, 0, middle), (thick + 0.04, wide, high), colour),
             self._words(prop.text, max(wide / 2, wide - 2 * high * gantry), high, colour).moved(
@@ -68,8 +87,8 @@ class Signs:
             ),
         ]
         parts += [
-            box((0, y, top / 2 - 0.52), (thick, thick, top + 1), _POST)
-            for y in ((-wide / 2, wide / 2) if gantry else (0,))
+            box((0, side * wide, top / 2 - 0.52), (thick, thick, top + 1), _POST)
+            for side in _POSTS[prop.kind]
         ]
         parts += [
             box(

@@ -1,53 +1,87 @@
 """All that is built, as one mesh in pieces: buildings, signs, barriers, bridges and start lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
 from bristle.core.world import Barrier, Course, Ribbon, World
 from bristle.definitions.track import Prop
 from bristle.scene.gpu import Shape, texture
-from bristle.scene.landscape.buildings import building
+from bristle.scene.landscape.buildings import building, plain_buildings
 from bristle.scene.landscape.sight import Pieces, Sight
-from bristle.scene.landscape.signs import Signs
-from bristle.scene.mesh import Array, Mesh, box, join, sheet, tiles, unit, xyz
+from bristle.scene.landscape.signs import Signs, plain_signs
+from bristle.scene.mesh import Array, Mesh, box, join, sheet, stamped, tiles, unit, xyz
 from bristle.scene.stage import Layer, Pass, Stage
 
 _CONCRETE, _STEEL = (0.74, 0.72, 0.67, 0), (0.72, 0.74, 0.76, 0)
 _RED, _WHITE, _DARK = (0.8, 0.2, 0.15, 0), (0.93, 0.92, 0.88, 0), (0.12, 0.12, 0.13, 0)
 _RUN = 16  # points of a barrier or a deck to a piece
+_PLAIN = {"building": plain_buildings, "sign": plain_signs, "gantry": plain_signs}
+_MOST_ORNATE = 200  # of those kinds: only the nearest have their windows, words and trim
 Sized = tuple[Mesh, float]  # with the size of its features, in m, which sets how far off it is drawn
 
 
 class Structures:
     def __init__(self, stage: Stage, world: World) -> None:
-        signs = Signs(world.props)
-        parts = [(_placed(prop, signs), min(prop.size[1:])) for prop in world.props if prop.kind != "cone"]
+        self._signs, props = Signs(world.props), [prop for prop in world.props if prop.kind != "cone"]
+        ornate = [prop for prop in props if prop.kind in _PLAIN]
+        self._crowd = sorted(ornate, key=attrgetter("kind")) if len(ornate) > _MOST_ORNATE else []
+        whole_props = [prop for prop in props if not (self._crowd and prop.kind in _PLAIN)]
+        meshes = [*_plain(self._crowd), *(_placed(prop, self._signs) for prop in whole_props)]
+        parts = [
+            (mesh, min(prop.size[1:])) for mesh, prop in zip(meshes, self._crowd + whole_props, strict=True)
+        ]
         parts += [part for barrier in world.barriers for part in _barrier(barrier)]
         parts += [part for ribbon in world.ribbons for part in _bulk(ribbon, world)]
         parts += [(line, 0.5) for course in world.courses for line in _start_lines(course)]
-        self._seen = self._casters = None
+        self._seen: Pieces | None = None
+        self._casters: Pieces | None = None
         if not parts:
             return
-        meshes, sizes = zip(*parts, strict=True)
-        whole = join(meshes)
-        pieces = np.split(whole.triangles, np.cumsum([len(mesh.triangles) for mesh in meshes])[:-1])
-        self._reach = stage.quality.sight * np.minimum(1.5, np.array(sizes) / 2.5)
-        letters = texture(signs.picture, anisotropy=stage.anisotropy)
-        seen, casters = Shape(), Shape()
-        stage.add(seen, "solid LETTERED", Layer.PROPS, (Pass.MAIN, Pass.MIRROR), letters=letters)
+        self._reach = stage.quality.sight * np.minimum(1.5, np.array([size for _, size in parts]) / 2.5)
+        ends = np.cumsum([len(mesh.triangles) for mesh, _ in parts])
+        whole = join(mesh for mesh, _ in parts)
+        del meshes, parts  # there may be hundreds of megabytes of them
+        letters = texture(self._signs.picture, anisotropy=stage.anisotropy)
+        seen, casters, self._near = Shape(), Shape(), Shape()
+        for shape in (seen, self._near) if self._crowd else (seen,):
+            stage.add(shape, "solid LETTERED", Layer.PROPS, (Pass.MAIN, Pass.MIRROR), letters=letters)
         stage.add(casters, "solid", Layer.PROPS, (Pass.SHADOW,))
-        self._seen, self._casters = (Pieces(shape, whole.vertices, pieces) for shape in (seen, casters))
+        self._seen = Pieces(seen, whole.vertices, np.split(whole.triangles, ends[:-1]))
+        self._casters = self._seen.again(casters)
+        self._ornate = lru_cache(2 * _MOST_ORNATE)(lambda index: _placed(self._crowd[index], self._signs))
 
     def choose(self, sight: Sight) -> None:
-        if self._seen:
-            self._seen.draw(self._seen.distances(sight) < self._reach)
+        if not self._seen:
+            return
+        chosen = self._seen.distances(sight) < self._reach
+        if count := len(self._crowd):
+            gaps = np.hypot(self._seen.x[:count] - sight.x, self._seen.y[:count] - sight.y)
+            nearest = np.sort(gaps.argpartition(_MOST_ORNATE)[:_MOST_ORNATE])
+            meshes = {index: self._ornate(index) for index in nearest.tolist()}  # all round, ready for a turn
+            shown = [mesh for index, mesh in meshes.items() if chosen[index]]
+            if shown:
+                near = join(shown)
+                self._near.set_mesh(near.vertices, near.triangles)
+            self._near.show(bool(shown))
+            chosen[nearest] = False
+        self._seen.draw(chosen)
 
     def choose_casters(self, x: float, y: float, reach: float) -> None:
         if self._casters:
             self._casters.draw(
                 self._casters.distances(Sight(x, y, 0, np.pi)) < np.minimum(reach, 2 * self._reach)
             )
+
+
+def _plain(props: Sequence[Prop]) -> Iterator[Mesh]:
+    for kind, alike in groupby(props, attrgetter("kind")):
+        group = list(alike)
+        poses = np.array([(prop.heading, prop.x, prop.y, prop.z or 0.0) for prop in group])
+        yield from stamped(_PLAIN[kind](group), poses[:, 0], poses[:, 1:])
 
 
 def _placed(prop: Prop, signs: Signs) -> Mesh:
