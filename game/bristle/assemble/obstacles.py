@@ -1,7 +1,7 @@
 """Stands a track's trees, props, walls and rails on its ground, and gives each its solids."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import get_args
 
 import msgspec
@@ -14,11 +14,11 @@ from bristle.core.library import dtype_of, lib
 from bristle.core.world import Barrier, Rows, Stand, World
 from bristle.definitions.base import InputError
 from bristle.definitions.curves import UP, Floats, distances, dots, interpolate, lengths, runs, units
-from bristle.definitions.track import MAX_SCATTERED, SPOT, Land, Prop, Side, WildKind
+from bristle.definitions.track import MAX_BARRIERS, MAX_SCATTERED, SPOT, Land, Prop, Side, WildKind
 
 GIRTH = {"pine": 0.018, "broadleaf": 0.028, "rock": 0.8}  # radius against height
 PANEL = 4.0  # m
-MAX_BARRIERS, MAX_PANELS = 2000, 50_000
+MAX_BARRIER_KM, MAX_PANELS = 200, 100_000
 RAIL_HEIGHT, RAIL_THICKNESS, RAIL_OFFSET = 0.85, 0.16, 1.5  # m; the offset is from the road's edge
 SIGN_POST, GANTRY_POST = 0.06, 0.25  # m, radii
 FOOTING = 0.5  # m that a solid goes on below its base
@@ -53,21 +53,31 @@ def plant_stands(ground: World, land: Land, props: Sequence[Prop]) -> tuple[Stan
 
 
 def raise_barriers(ground: World) -> tuple[Barrier, ...]:
-    barriers = tuple(islice(chain(_walls(ground), _rails(ground)), MAX_BARRIERS + 1))
-    if len(barriers) > MAX_BARRIERS:
-        raise InputError(f"it has more than the limit of {MAX_BARRIERS:,} walls and rails")
-    _check_panels(sum(len(barrier.feet) for barrier in barriers))
-    return barriers
+    barriers: list[Barrier] = []
+    metres, panels = 0.0, 0
+    for barrier, length in chain(_walls(ground), _rails(ground)):
+        barriers.append(barrier)
+        metres, panels = metres + length, panels + len(barrier.feet) - 1
+        if len(barriers) > MAX_BARRIERS:
+            raise InputError(f"it has more than the limit of {MAX_BARRIERS:,} walls and rails")
+        _check_length(metres)
+        if panels > MAX_PANELS:
+            raise InputError(
+                f"its walls and rails pass the limit of {MAX_PANELS:,} panels, which are {PANEL:g} m long, "
+                "or shorter between close points and along a road with a tight bend"
+            )
+    return tuple(barriers)
 
 
-def _check_panels(count: float) -> None:
-    if count > MAX_PANELS:
-        raise InputError(f"its walls and rails pass the limit of {MAX_PANELS * PANEL / 1000:.0f} km")
+def _check_length(metres: float) -> None:
+    if round(metres / 1000) > MAX_BARRIER_KM:
+        raise InputError(f"its walls and rails pass the limit of {MAX_BARRIER_KM} km")
 
 
-def _walls(ground: World) -> Iterator[Barrier]:
+def _walls(ground: World) -> Iterator[tuple[Barrier, float]]:
+    """Each with its length."""
     lines = [np.array(wall.points, float) for wall in ground.track.walls]
-    _check_panels(sum(int(distances(line)[-1] / PANEL) + len(line) for line in lines))
+    _check_length(sum(int(distances(line)[-1]) for line in lines))
     for wall, line in zip(ground.track.walls, lines, strict=True):
         knots = distances(line)
         legs = [(start, leg, int(leg / PANEL) + 1) for start, leg in zip(knots, np.diff(knots), strict=False)]
@@ -76,10 +86,10 @@ def _walls(ground: World) -> Iterator[Barrier]:
             raise InputError(f"the wall at ({line[0, 0]:g}, {line[0, 1]:g}) has no length")
         x, y = interpolate(np.concatenate([*along, knots[-1:]]), knots, line).T
         feet = ground.ground(x, y, ground.land(x, y)["z"])
-        yield Barrier(wall.kind, _positions(feet), wall.height, wall.thickness)
+        yield Barrier(wall.kind, _positions(feet), wall.height, wall.thickness), knots[-1]
 
 
-def _rails(ground: World) -> Iterator[Barrier]:
+def _rails(ground: World) -> Iterator[tuple[Barrier, float]]:
     sides: tuple[tuple[Side, int], ...] = (("left", 1), ("right", -1))
     for ribbon in (ribbon for ribbon in ground.ribbons if ribbon.road.rails):
         count = int(ribbon.length / min(PANEL, max(2 * ribbon.spacing, 1))) + 1
@@ -90,7 +100,10 @@ def _rails(ground: World) -> Iterator[Barrier]:
             for first, last in runs(covered_by(ribbon.road.rails, along, side)):
                 if last > first:
                     feet = ribbon.spots(along[first : last + 1], across[first : last + 1])
-                    yield Barrier("rail", _positions(feet), RAIL_HEIGHT, RAIL_THICKNESS)
+                    yield (
+                        Barrier("rail", _positions(feet), RAIL_HEIGHT, RAIL_THICKNESS),
+                        along[last] - along[first],
+                    )
 
 
 def _positions(spots: Rows) -> Floats:

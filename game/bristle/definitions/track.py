@@ -12,6 +12,7 @@ EXTENT = 50_000  # m from the origin
 HEIGHT_UNIT = 0.1  # m
 MAX_NODES = 1025  # along a side of the land's grid
 MAX_SCATTERED = 100_000
+MAX_BARRIERS = 2000  # walls and rails
 # One scattered thing: its place as a share of the land's extent, and its height as a share of the tallest.
 SPOT = np.dtype([("x", "<u2"), ("y", "<u2"), ("height", "u1")])
 
@@ -183,11 +184,11 @@ class Track(Definition, frozen=True, omit_defaults=True):
     surface: Name = "asphalt"  # of the plane, or of the land outside its patches
     water_mm: Water = 0.0  # on the plane
     land: Land | None = None
-    patches: Annotated[tuple[Patch, ...], Meta(max_length=2000)] = ()
+    patches: Annotated[tuple[Patch, ...], Meta(max_length=4000)] = ()  # a dug pond is two
     roads: Annotated[tuple[Road, ...], Meta(max_length=500)] = ()
-    props: Annotated[tuple[Prop, ...], Meta(max_length=20_000)] = ()
+    props: Annotated[tuple[Prop, ...], Meta(max_length=40_000)] = ()  # with the pillars of bridges
     scatters: Annotated[tuple[Scatter, ...], Meta(max_length=100)] = ()
-    walls: Annotated[tuple[Wall, ...], Meta(max_length=1000)] = ()
+    walls: Annotated[tuple[Wall, ...], Meta(max_length=MAX_BARRIERS)] = ()
     routes: Annotated[tuple[Route, ...], Meta(max_length=100)] = ()  # the first is the main one
     places: Annotated[tuple[Place, ...], Meta(max_length=200)] = ()  # a drive starts at the first
 

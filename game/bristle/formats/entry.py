@@ -15,6 +15,7 @@ T = TypeVar("T")
 Fields = dict[str, Any]  # a definition's, nested, before `build` checks them
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 DECIMAL_COMMA = "write decimals with a point, not a comma"
+_AFTER_A_STRAY = re.compile(r"(?:[eE][-+]?)?[^\s0-9;(][.eE]?[-+]?[0-9]")  # the rest of 0q.5 or 2e'-6
 QUOTES = "\"'“”‘’"
 
 
@@ -46,7 +47,7 @@ class Entry:
         rest = self.text[match.end() :]
         if re.match(r",[0-9]", rest):
             raise self.error(DECIMAL_COMMA)
-        if re.match(r"[\s.,]*[0-9]|[eEdD]\s*[-+]?\s*[0-9]|[A-Za-z][0-9]", rest):
+        if re.match(r"[\s.,]*[0-9]|[eEdD]\s*[-+]?\s*[0-9]", rest) or _AFTER_A_STRAY.match(rest):
             raise self.error("one number was expected")
         return self.parse(match[0])
 
@@ -99,6 +100,8 @@ def explain(error: msgspec.ValidationError) -> tuple[str, list[str | int]]:
     cause, _, where = str(error).partition(" - at `$")
     cause = re.sub(r"^Expected `\w+` >= ", "must be at least ", cause)
     cause = re.sub(r"^Expected `\w+` <= ", "must be at most ", cause)
+    if most := re.fullmatch(r"Expected `array` of length <= (\d+)", cause):
+        cause = f"there are more than the limit of {int(most[1]):,}"
     cause = re.sub(r"^Object missing required field", "lacks the key", cause)
     return cause, [int(index) if index else name for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", where)]
 

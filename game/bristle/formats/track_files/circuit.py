@@ -28,7 +28,7 @@ def build_circuit(name: str, table: Floats) -> Track:
     steps = lengths(np.diff(table[:, :2], axis=0))
     if not SHORTEST <= (length := distances(table[:, :2])[-1]) <= LONGEST:
         limits = f"{SHORTEST:.0f} m to {LONGEST / 1000:.0f} km"
-        raise InputError(f"its line is {length:.3g} m long, not {limits}: are x and y in metres?")
+        raise InputError(f"its line is {length:,.6g} m long, not {limits}: are x and y in metres?")
     gap = lengths(table[-1, :2] - table[0, :2])
     closed = bool(gap <= max(3 * steps.max(), 30))
     table = _thinned(table, closed)

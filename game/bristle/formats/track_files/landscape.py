@@ -48,7 +48,10 @@ def raise_land(plan: LandPlan) -> Land:
     """It is centred on the origin."""
     columns, rows = (max(math.ceil(side / plan.cell) + 1, 4) for side in plan.size)
     if max(columns, rows) > MAX_NODES or columns * rows * len(plan.hill) > MAX_WORK:
-        raise InputError(f"land of {columns} by {rows} nodes is too large: make its cell larger")
+        limit = f"{MAX_NODES:,} a side" if max(columns, rows) > MAX_NODES else f"{MAX_WORK:,} nodes × hills"
+        raise InputError(
+            f"land of {columns} by {rows} nodes passes the limit of {limit}: make its cell larger"
+        )
     grid = Grid(
         plan.cell * (1 - columns) / 2, plan.cell * (1 - rows) / 2, plan.cell, np.zeros((rows, columns))
     )
@@ -112,7 +115,10 @@ def scatter(
     for number, plan in enumerate(plans):
         side = int(max(plan.size) / plan.spacing) + 1
         if (budget := budget - side * side) < 0:
-            raise InputError(f"it scatters too much: the limit is {MAX_SCATTERED:,} trees and rocks")
+            raise InputError(
+                f"it scatters too much: scatter[{number}] passes the limit of {10 * MAX_SCATTERED:,} places "
+                "to try. Widen its spacing, or split a long one into short ones"
+            )
         east_shake, north_shake, luck, growth = random_shares([seed, number, 2], 4, side, side)
         steps = np.arange(side) - side / 2
         x = plan.at[0] + plan.spacing * (steps + 0.85 * east_shake)

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from bristle.definitions.base import Definition, Name, Share
 from bristle.definitions.track import (
+    MAX_BARRIERS,
     Along,
     Blend,
     Colour,
@@ -25,6 +26,8 @@ from bristle.definitions.track import (
     Water,
     WildKind,
 )
+
+MAX_RAMPS, MAX_PROPS = 300, 15_000
 
 Point = tuple[Coordinate, Coordinate]
 Heading = Annotated[float, Meta(ge=-360, le=360)]
@@ -163,9 +166,9 @@ class TrackPlan(Definition, frozen=True):
     land: LandPlan | None = None
     patch: Annotated[tuple[PatchPlan, ...], Meta(max_length=2000)] = ()
     road: Annotated[tuple[RoadPlan, ...], Meta(max_length=200)] = ()
-    ramp: Annotated[tuple[RampPlan, ...], Meta(max_length=300)] = ()
-    prop: Annotated[tuple[PropPlan, ...], Meta(max_length=2000)] = ()
+    ramp: Annotated[tuple[RampPlan, ...], Meta(max_length=MAX_RAMPS)] = ()
+    prop: Annotated[tuple[PropPlan, ...], Meta(max_length=MAX_PROPS)] = ()
     scatter: Annotated[tuple[ScatterPlan, ...], Meta(max_length=100)] = ()
-    wall: Annotated[tuple[Wall, ...], Meta(max_length=1000)] = ()
+    wall: Annotated[tuple[Wall, ...], Meta(max_length=MAX_BARRIERS)] = ()
     route: Annotated[tuple[RoutePlan, ...], Meta(max_length=100)] = ()
     place: Annotated[tuple[PlacePlan, ...], Meta(max_length=100)] = ()

@@ -13,11 +13,19 @@ from bristle.definitions.curves import distances
 from bristle.definitions.track import Patch, Place, Prop, Route, Track
 from bristle.formats.source import unknown_name
 from bristle.formats.track_files.landscape import elbow_room, raise_land, scatter
-from bristle.formats.track_files.plan import PatchPlan, PlacePlan, PropPlan, RoutePlan, TrackPlan
+from bristle.formats.track_files.plan import (
+    MAX_PROPS,
+    MAX_RAMPS,
+    PatchPlan,
+    PlacePlan,
+    PropPlan,
+    RoutePlan,
+    TrackPlan,
+)
 from bristle.formats.track_files.roads import Laid, lay_ramps, lay_road, pillars
 
 MAX_ROAD_KM = 300
-MAX_COPIES = {"ramps": 300, "props": 15_000}
+MAX_COPIES = {"ramps": MAX_RAMPS, "props": MAX_PROPS}
 LEAD = 45.0  # m of an open road left before its route's start and after its finish
 SIZES = {
     "pine": (4.0, 4.0, 14.0),

@@ -30,6 +30,8 @@ BED = 0.1  # m that a road stands above the land that it follows
 FULL_BANK_RADIUS = 100.0  # m: gentler corners get less of the road's bank
 JUNCTION = 30.0  # m over which a side road comes to the lie of the road that it joins
 PILLAR_SPACING, DROP = 16, 1.2  # m; a fall of DROP beside the road calls for a rail
+_BATCH = 64  # pillars that share one search for the roads near them
+_WIDEST = 160.0  # m: no road further than this from a pillar is in its way
 
 
 @dataclass(frozen=True)
@@ -148,11 +150,16 @@ def pillars(laid: Laid, land: Grid, everything: Sequence[Laid]) -> Iterator[Prop
         [np.column_stack([o.line.position[:, :2], o.line.left])[~o.on_deck] for o in everything]
     )
     for first, last in runs(laid.on_deck & (line.up[:, 2] == 1)):
-        for sample in range(first + PILLAR_SPACING // 2, last - 4, PILLAR_SPACING):
+        for count, sample in enumerate(range(first + PILLAR_SPACING // 2, last - 4, PILLAR_SPACING)):
+            if count % _BATCH == 0:
+                ahead = line.position[sample : sample + _BATCH * PILLAR_SPACING, :2]
+                low, high = ahead.min(axis=0) - _WIDEST, ahead.max(axis=0) + _WIDEST
+                east, north, _ = grounded.T
+                near = grounded[(east > low[0]) & (east < high[0]) & (north > low[1]) & (north < high[1])]
             x, y, z = np.round(line.position[sample], 2).tolist()
             foot = round(float(land.at(np.array(x), np.array(y))) - 1, 2)
             width = round(float(line.left[sample]), 1)
-            clear = (lengths(grounded[:, :2] - (x, y)) > grounded[:, 2] + width / 2 + 2).all()
+            clear = (lengths(near[:, :2] - (x, y)) > near[:, 2] + width / 2 + 2).all()
             if clear and z - foot > 2.5:
                 size = (1.2, width, round(min(z - foot - laid.road.thickness + 0.1, 500), 2))
                 yield Prop("pillar", x, y, size, foot, heading_of(forward[sample]))

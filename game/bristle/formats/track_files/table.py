@@ -9,12 +9,14 @@ from bristle.definitions.base import InputError, printable
 from bristle.definitions.curves import Floats, lengths
 from bristle.definitions.track import EXTENT
 from bristle.formats.rows import Row, delimiter_of, read_rows
+from bristle.formats.slips import without_a_stray
 
 HALF_WIDTH = 6.0  # m, where the table gives none
 MAX_ROWS = 100_000
 TITLE_ROWS = 10  # the headings may come this far after a title that has numbers in it
 STRAY = 30.0  # m
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+RUN_TOGETHER = re.compile(r"(?!\d\d?\.\d\d?\.\d{4}$)-?\d++\.\d++-?\d*+\.\d++")  # two numbers, and not a date
 COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #DIV/0!
 HEADINGS = {
     "x": re.compile(r"(pos ?)?x( m| metres| meters)?"),
@@ -39,13 +41,13 @@ def is_table(text: str) -> bool:
 def read_table(text: str) -> Floats:
     """Rows of x, y, right and left."""
     rows = _split(text)
-    if len(rows) > MAX_ROWS:
-        raise InputError(f"has more than the limit of {MAX_ROWS:,} rows")
     first = next((i for i, (_, cells) in enumerate(rows) if sum(map(_is_number, cells)) >= 2), None)
     if first is None:
         raise InputError("is neither a track in TOML nor a table with rows of x and y")
     columns, count, start = _headed_columns(rows[: first + TITLE_ROWS]) or _bare_columns(rows, first)
     rows = [row for row in rows[start:] if not COMMENT.match(row[1][0]) and not _is_metres(row)]
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"has more than the limit of {MAX_ROWS:,} rows")
     table = np.array([_point(row, columns, count) for row in rows]).reshape(-1, 4)
     _refuse_strays(rows, table[:, :2])
     return table
@@ -79,7 +81,7 @@ def _split(text: str) -> list[Row]:
 def _headed_columns(rows: list[Row]) -> Columns | None:
     for index, (number, cells) in enumerate(rows):
         cells = cells[cells[0] == "#" :]
-        words = [" ".join(re.findall(r"[a-z]+", cell[:50].lower())) for cell in cells]
+        words = _words(cells)
         columns = {
             name: i for name, form in HEADINGS.items() for i, word in enumerate(words) if form.fullmatch(word)
         }
@@ -88,14 +90,47 @@ def _headed_columns(rows: list[Row]) -> Columns | None:
                 raise InputError(f"line {number}: has a width for only one side")
             if len(columns) == 2 and len(words) == 4 and not any(map(NOT_A_WIDTH.match, words)):
                 raise InputError(f"line {number}: call the widths right and left, in metres, or remove them")
+            if len(columns) == 2 and (slip := next(filter(_is_nearly_a_width, words), None)):
+                raise InputError(
+                    f"line {number}: call the column {slip!r} width, right or left, or remove it"
+                )
+            counts = {len(row) for _, row in rows[index + 1 :] if _is_number(row[0])}
+            if (
+                len(counts) == 1
+                and (count := counts.pop()) > len(cells)
+                and not _has_decimal_commas(rows[-1], cells)
+            ):
+                raise InputError(f"line {number}: has {len(cells)} headings, over rows of {count} columns")
             return columns, len(cells), index + 1
     return None
+
+
+def _words(cells: list[str]) -> list[str]:
+    return [" ".join(re.findall(r"[a-z]+", cell[:50].lower())) for cell in cells]
+
+
+def _is_heading(word: str) -> bool:
+    return any(form.fullmatch(word) for form in HEADINGS.values())
+
+
+def _is_nearly_a_width(word: str) -> bool:
+    return not _is_heading(word) and any(
+        re.search("width|left|right", meant) and _is_heading(meant) for meant in without_a_stray(word)
+    )
+
+
+def _has_decimal_commas(row: Row, headings: list[str]) -> bool:
+    """Then they have split its numbers, and the headings are right."""
+    return len(row[1]) > len(headings) + 1 or not any("." in cell for cell in row[1])
 
 
 def _bare_columns(rows: list[Row], first: int) -> Columns:
     number, cells = rows[first]
     filled = [i for i, cell in enumerate(cells) if cell]
-    if first and sum(map(bool, rows[first - 1][1])) == len(filled):
+    above = [cell for cell in rows[first - 1][1] if cell] if first else []
+    if len(above) == 1 and RUN_TOGETHER.fullmatch(above[0]):
+        raise InputError(f"line {rows[first - 1][0]}: has 1 column, not {len(filled)}")
+    if len(above) == len(filled) or (len(above) > 1 and any(map(_is_heading, _words(above)))):
         cause = "is not numbers, and has no columns called x and y"
         raise InputError(f"line {rows[first - 1][0]}: {cause} (x_m,y_m,w_tr_right_m,w_tr_left_m)")
     if len(filled) not in (2, 4):
