@@ -50,7 +50,7 @@ def test_the_grammar(text, path, value):
         ("a{|x=0,35|}", "line 2: a.x='0,35': write decimals with a point"),
         ("a{|x=fast|}", "line 2: a.x='fast': not a number"),
         ("a { x=1 y=2 }", "line of its own"),
-        ("a~b|b{|x=1|}", "line 1: a refers to 'b', which is not defined above it"),
+        ("a~late|late{|x=1|}", "line 1: a refers to 'late', which is not defined above it"),
         ("a~a", "not defined above it"),
         ("a{" * 40, "limit of 32 blocks"),
         ("n0=1|" + "|".join(f"n{i + 1}~n{i}" for i in range(40)), "limit of 32 references"),

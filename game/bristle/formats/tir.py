@@ -9,7 +9,8 @@ from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats import estimates
 from bristle.formats.entry import NUMBER, Entry, Fields, bounded, build, derived, require
 from bristle.formats.report import Report
-from bristle.formats.source import numbered_lines
+from bristle.formats.slips import Slips
+from bristle.formats.source import close_match, numbered_lines
 
 _UNITS = {
     "LENGTH": {
@@ -34,7 +35,7 @@ _UNUSED = {
     r"QSX\d+|QPX\d|LV?MX": "the overturning moment is not modelled",
     r"PP[XYZ]\d|QPZ\d|LIP|IP_NOM": "pressure acts through Bristle's own rule",
     r"QSY[2-9]|PT[XY]\d|[BDF]REFF|QTZ1|MBELT|LGYR|VXLOW|LKY?G": "Bristle's own carcass does this",
-    r"FILE_\w+|USE\w+|LONGVL|MASS|ANGLE|ASPECT_RATIO|RIM_WIDTH": "not used by Bristle",
+    r"FILE_\w+|USE\w+|LONGVL|MASS|ANGLE|ASPECT_RATIO|RIM_WIDTH|L[HK]YC|P[DHK][XY]P\d": "not used by Bristle",
 }
 
 
@@ -42,7 +43,7 @@ class _Keys:
     def __init__(self, path: Path, text: str) -> None:
         self._entries: dict[str, list[Entry]] = {}
         self._asked: set[str] = set()
-        self._path, self._without_equals = path, dict[str, int]()
+        self._slips = Slips(path)
         for number, whole in numbered_lines(path, text):
             line = re.split("[$!]", whole, maxsplit=1)[0].strip()
             if match := re.fullmatch(r"(\w+)\s*=\s*(.+)", line):
@@ -50,14 +51,15 @@ class _Keys:
                 if re.match(r"[-+.0-9eE]++\s++\w++\s*+=", entry.text):
                     raise entry.error("each key needs a line of its own")
                 self._entries.setdefault(entry.key, []).append(entry)
-            elif match := re.match(r"(\w+)[\s:]+[-+.0-9]", line):
-                self._without_equals[match[1].upper()] = number
+                if entry.key.lower() not in (*MF52_COEFFICIENTS, *MF52_SCALES) and not _why_unused(entry.key):
+                    self._slips.add_key(number, match[1])
+            else:
+                self._slips.add_line(number, line)
 
     def entry(self, key: str) -> Entry | None:
         self._asked.add(key)
         if key not in self._entries:
-            if line := self._without_equals.get(key):
-                raise InputError(f"{self._path}, line {line}: {key} needs an = before its value")
+            self._slips.check(key)
             return None
         first, *others = self._entries[key]
         for other in others:
@@ -93,10 +95,14 @@ class _Keys:
         for key, (entry, *_) in self._entries.items():
             if key in self._asked:
                 continue
-            if reason := next((why for keys, why in _UNUSED.items() if re.fullmatch(keys, key)), None):
+            if reason := _why_unused(key):
                 report.ignored[key] = reason
             else:
                 report.ignore_unknown(key, entry.line, key, wanted)
+
+
+def _why_unused(key: str) -> str | None:
+    return next((why for keys, why in _UNUSED.items() if re.fullmatch(keys, key)), None)
 
 
 def _same(first: str, second: str) -> bool:
@@ -124,7 +130,6 @@ def read_tir(path: Path, text: str, report: Report) -> TyreSet:
     estimates.note_mf52_gaps(law, report)
     if estimates.lacks_combined_slip(law, report):
         law["combining"] = {"method": 10}
-    side = "right" if keys.word("TYRESIDE") == "RIGHT" else "left"
     stiffness = keys.number("VERTICAL_STIFFNESS", newton / metre * (keys.number("LCZ") or 1)) or None
     carcass = {
         "damper": keys.number("VERTICAL_DAMPING", newton * keys.unit("TIME") / metre),
@@ -139,7 +144,7 @@ def read_tir(path: Path, text: str, report: Report) -> TyreSet:
         "radius": radius,
         "width": width,
         "rated_load": rated_load,
-        "law": law | {"type": "mf52", "fnomin": nominal, "unloaded_radius": radius, "side": side},
+        "law": law | {"type": "mf52", "fnomin": nominal, "unloaded_radius": radius, "side": _side(keys)},
         "rim": {"radius": rim if 0.02 <= rim <= radius - 0.03 else None},
         **estimates.street_tyre(rated_load, stiffness, _pressure(keys), carcass, report),
     }
@@ -161,6 +166,13 @@ def _require_version_5(path: Path, keys: _Keys) -> None:
     else:
         return
     raise InputError(f"{path}: this is {version}; Bristle reads Magic Formula 5.2 and PAC2002")
+
+
+def _side(keys: _Keys) -> str:
+    entry, word = keys.entry("TYRESIDE"), keys.word("TYRESIDE")
+    if entry and word != "RIGHT" and close_match(word, ["RIGHT"], 0.75):
+        raise entry.error("did you mean 'RIGHT'?")
+    return "right" if word == "RIGHT" else "left"
 
 
 def _relaxation(keys: _Keys, scale: float) -> dict[str, float | None]:

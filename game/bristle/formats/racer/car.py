@@ -130,7 +130,7 @@ class _Axle:
     def _handbrake(self) -> float:
         entry = self._root.entry("handbrakes.wheels")
         held = (
-            {str(corner.number) for corner in self._corners} & set(entry.text)
+            {str(corner.number) for corner in self._corners} & set(entry.name())
             if entry
             else self._name == "rear"
         )
@@ -172,7 +172,11 @@ def _body(root: Node, corners: list[Corner], origin_height: float, report: Repor
         "width": width,
         "height": max(clearance + box, 0.9 if is_formula else min(0.78 * width, 1.35)),
         "clearance": clearance,
-        "style": "formula" if is_formula else "classic" if entry and "19" < entry.text < "1985" else "coupe",
+        "style": "formula"
+        if is_formula
+        else "classic"
+        if entry and "19" < entry.name() < "1985"
+        else "coupe",
         "colour": (0.45, 0.7, 0.72),  # Racer's paint is in its 3D models, which are not read
     }
 

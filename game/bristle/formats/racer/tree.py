@@ -7,12 +7,17 @@ from pathlib import Path
 
 from bristle.definitions.base import InputError
 from bristle.formats.entry import DECIMAL_COMMA, Entry, Number
+from bristle.formats.racer.braces import check_braces
 from bristle.formats.report import Report
+from bristle.formats.slips import without_a_stray
 from bristle.formats.source import close_match, numbered_lines, quoted
 
 MAX_DEPTH = 32  # of blocks within blocks, and of references to references
 MAX_NODES = 100_000
 _NO_EQUALS = re.compile(r"\s*+(\w++)[\s:]++([-+.]?[0-9].*)")
+_MAGIC_FORMULA = re.compile(
+    r"lvyka|lvmx|l[hk]y[cg]|p[dhk][xy]p\d"
+)  # keys that are another with a letter more
 _TOKEN = re.compile(r"\s*+(?:([{};])|([^\s{};=~]*+)(?:\s*+~\s*+([^\s{};=~]*+))?+(?:\s*+=(.*))?+)")
 
 
@@ -26,8 +31,11 @@ class Node:
     children: dict[str, "Node"] = field(default_factory=dict)
     reference: str = ""
     target: "Node | None" = None  # what `reference` names
+    broken: InputError | None = None  # why there is no target, where another line is to blame
     chain: int = 0  # how many references lie behind this one
     repeats: list[int] = field(default_factory=list)  # the lines of later nodes of this name, which lose
+    slips: dict[str, "Node"] = field(default_factory=dict)  # children, by their names less one character
+    inherited: bool = False  # by another block, so its name is free
     used: bool = False
     lacks_equals: bool = False
     wanted: set[str] = field(default_factory=set)  # children that were looked for and are not here
@@ -35,12 +43,18 @@ class Node:
     def find(self, path: str) -> "Node | None":
         """Its own children come first, then those of its reference."""
         name, _, rest = path.partition(".")
-        if child := self.children.get(name.lower()):
+        child, slip = self.children.get(name.lower()), self.slips.get(name.lower())
+        # Of two values the first wins, so a spoiled one matters even where the key comes again.
+        comes_first = child and slip and slip.value and slip.line < child.line and len(name) > 3
+        if slip and not slip.inherited and (not child or comes_first):
+            spelt = quoted(slip.name.removeprefix(f"{self.name}."))
+            raise InputError(f"{self.path}, line {slip.line}: there is no key {spelt}. Did you mean {name}?")
+        if child:
             return child.find(rest) if rest else child
         self.wanted.add(name)
         if self.reference and self.target is None:
             where = f"{self.path}, line {self.line}"
-            raise InputError(
+            raise self.broken or InputError(
                 f"{where}: {self.name} refers to {quoted(self.reference)}, which is not defined above it"
             )
         return self.target.find(path) if self.target else None
@@ -118,15 +132,18 @@ def read_tree(path: Path, text: str, report: Report) -> Node:
                 if len(open_blocks) > MAX_DEPTH + 1:
                     raise InputError(f"{path}, line {number}: nested beyond the limit of {MAX_DEPTH} blocks")
             elif mark == "}":
-                del open_blocks[max(len(open_blocks) - 1, 1) :]
-                latest = None
-            elif name:
+                if len(open_blocks) > 1:
+                    open_blocks.pop()
+                    latest = None
+            elif re.search(r"\w", name):
                 parent = open_blocks[-1]
                 latest = Node(path, root.defaults, number, parent.name_of(name))
                 latest.value, latest.lacks_equals = (value or "").partition(";")[0].strip(), bool(bare)
                 _refer(latest, reference or "", root)
                 first = parent.children.setdefault(name.lower(), latest)
                 first.repeats += [] if first is latest else [number]
+                parent.slips |= dict.fromkeys(_meant_by(name.lower(), root), first)
+    check_braces(path, numbered_lines(path, text))
     if len(open_blocks) > 1:
         block = open_blocks[1]
         report.note(
@@ -135,15 +152,25 @@ def read_tree(path: Path, text: str, report: Report) -> Node:
     return root
 
 
+def _meant_by(name: str, root: Node) -> Iterator[str]:
+    """The name but for a stray character, a lost = before a vector, or a lost ~ before a block's name."""
+    if not _MAGIC_FORMULA.fullmatch(name):
+        yield from without_a_stray(name)
+    if vector := re.fullmatch(r"([a-z_]++)[-.0-9]++,", name):
+        yield vector[1]
+    yield from (name[:at] for at in range(4, min(len(name), 32) - 3) if name[at:] in root.children)
+
+
 def _refer(node: Node, reference: str, root: Node) -> None:
     node.reference = reference
     if not reference or reference.count(".") >= MAX_DEPTH:
         return
     try:
         node.target = root.find(reference)
-    except InputError:  # it leads through another broken reference, which matters only if this one is used
-        return
-    node.chain = node.target.chain + 1 if node.target else 0
+    except InputError as error:  # it leads through a spoiled line, which matters only if this one is used
+        node.broken = error
+    if node.target:
+        node.chain, node.target.inherited = node.target.chain + 1, True
     if node.chain > MAX_DEPTH:
         raise InputError(
             f"{node.path}, line {node.line}: a chain of more than the limit of {MAX_DEPTH} references"

@@ -75,8 +75,6 @@ def key_of(entry: Entry) -> str:
 def account_for(section: Section, known: list[str], report: Report) -> None:
     """Lists what a section holds that was not used."""
     for line in section.stray:
-        if line.key.lower() in (key.lower() for key in known) and re.match(r"\w+[\s:]*[(\"0-9.-]", line.text):
-            raise InputError(f"{line.path}, line {line.line}: {line.key} needs an = before its value")
         report.ignored[f"line {line.line}"] = "neither a key nor a comment"
     lower = {key.lower(): key for key in known}
     for entry, _ in section.entries:

@@ -2,11 +2,13 @@
 mistake in one compound does not stop the others."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bristle.definitions.base import WHEELS, InputError
 from bristle.formats.entry import Entry
+from bristle.formats.slips import Slips, without_a_stray
 from bristle.formats.source import close_match, numbered_lines, quoted, unknown_name
 
 SCOPES = {
@@ -21,8 +23,12 @@ SCOPES = {
     "REARRIGHT": ("RR",),
 }
 _HEADER = re.compile(r"\[([^\]=]*)\]")
+_SPOILED_HEADING = re.compile(
+    r"(?i)[^;/]\s*+\[ *+{0} *+\]|\[{0}(?! *+\])\b|{0}(\]|$)".format("(compound|slipcurve)")
+)
 _LABEL = re.compile(r"([A-Za-z][A-Za-z _,&]{0,20}+):|([A-Za-z][A-Za-z _]{0,20}+)[;=]?$|((?i:data))\s*+=")
-_DATA = re.compile(r"^(?:[-+.0-9]|[^\s.,]?[.,][0-9])|[0-9]\.[0-9]++\s++[0-9]")  # or a mistyped row of it
+# A row of a curve's numbers, or a mistyped one.
+_DATA = re.compile(r"^(?:[-+.0-9]|[^\s.,]?[.,][0-9]|[^\s/][0-9][.0-9]*+$)|[0-9]\.[0-9]++\s++[0-9]")
 _SECOND_KEY = re.compile(r'\s*+(?:\([^)]*+\)|"[^"]*+"|[-+.0-9eE]++)\s*+[A-Za-z]\w*+\s*+=')
 _UP_TO_COMMENT = re.compile(r'(?:"[^"/]*+(?:/[^"/]++)*+"|[^/#]|/(?!/))*+')
 
@@ -38,6 +44,19 @@ class Section:
     def last(self, key: str) -> Entry | None:
         return next((entry for entry, _ in reversed(self.entries) if entry.key.lower() == key.lower()), None)
 
+    def refuse_slips(self, path: Path, known: Iterable[str]) -> None:
+        """Lines that would be one of the known keys, or a scope, but for a slip of the hand."""
+        slips = Slips(path)
+        for entry, _ in self.entries:
+            slips.add_key(entry.line, entry.key)
+        for stray in self.stray:
+            slips.add_line(stray.line, stray.text)
+            label = stray.text.partition(":")[0].upper()
+            if self.kind == "COMPOUND" and SCOPES.keys() & without_a_stray(label):
+                raise InputError(f"{path}, line {stray.line}: {unknown_name('scope', label, list(SCOPES))}")
+        for key in sorted(known, key=len, reverse=True):
+            slips.check(key)
+
     def name(self) -> str:
         entry = self.last("Name")
         return entry.name() if entry else ""
@@ -49,6 +68,9 @@ def read_sections(path: Path, text: str) -> list[Section]:
     wheels: tuple[str, ...] = WHEELS
     for number, whole in numbered_lines(path, text):
         line = (_UP_TO_COMMENT.match(whole) or [""])[0].strip()
+        if _SPOILED_HEADING.match(line):
+            cause = "needs both its brackets, and nothing before them"
+            raise InputError(f"{path}, line {number}: the heading {quoted(line)} {cause}")
         if header := _HEADER.match(line):
             sections.append(Section(_section_kind(path, number, header[1]), number))
             wheels, line = WHEELS, line[header.end() :].strip()
@@ -75,14 +97,12 @@ def _add_line(section: Section, path: Path, number: int, line: str, wheels: tupl
         raise InputError(f"{path}, line {number}: each key needs a line of its own")
     if line.startswith("/*"):
         raise InputError(f"{path}, line {number}: there are no /* */ comments; start each line with //")
-    if equals and re.fullmatch(r"\w+", key.strip()):
+    if equals and re.fullmatch(r"(?![0-9.]+$)\w+", key.strip()):
         section.entries.append((Entry(path, number, key.strip(), value.strip()), wheels))
     elif section.kind == "SLIPCURVE" and _DATA.search(line):
         section.data.append(Entry(path, number, "Data", line))
-    elif re.fullmatch(r"(?i)\[?(compound|slipcurve)\]?", line):
-        raise InputError(f"{path}, line {number}: the heading {quoted(line)} needs both its brackets")
     else:
-        section.stray.append(Entry(path, number, re.split(r"\W", line, maxsplit=1)[0], line))
+        section.stray.append(Entry(path, number, "", line))
 
 
 def _section_kind(path: Path, line: int, heading: str) -> str:

@@ -8,7 +8,7 @@ from bristle.definitions.laws import SlipCurve
 from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats.entry import Entry, Fields, Number, bounded, build, derived, require
 from bristle.formats.report import Report
-from bristle.formats.source import did_you_mean, quoted
+from bristle.formats.source import close_match, did_you_mean, quoted
 from bristle.formats.tbc import thermal
 from bristle.formats.tbc.compound import KEYS, WheelKeys, account_for, missing
 from bristle.formats.tbc.numbers import read_data
@@ -32,6 +32,8 @@ def read_tbc(path: Path, text: str, compound: int | str, report: Report) -> Tyre
         raise InputError(f"{path}: it has slip curves but no [COMPOUND]")
     number = compound_number(path, report.compounds, compound)
     chosen = [section for section in sections if section.kind == "COMPOUND"][number]
+    for section in sections[0], chosen:
+        section.refuse_slips(path, KEYS)
     reader = _Compound(path, sections, chosen, report)
     fl, fr, rl, rr = (reader.tyre(report.compounds[number], wheel) for wheel in WHEELS)
     report.use(["Name"])
@@ -154,8 +156,7 @@ class _Compound:
             self._report.estimated[key] = f"missing, so the same as {entry.key}"
         named = [each for each in self._curve_sections if each.name().lower() == entry.name().lower()]
         if not named:
-            names = [each.name() for each in self._curve_sections[:50]]
-            raise entry.error(f"no [SLIPCURVE] has that name.{did_you_mean(entry.name(), names)}")
+            raise self._no_such_curve(entry)
         section = named[-1]
         if len(named) > 1:
             self._report.note(f"Of the curves called {entry.name()}, that on line {section.line} is used.")
@@ -163,7 +164,20 @@ class _Compound:
             self._curves[section.line] = self._read_curve(section, entry)
         return self._curves[section.line]
 
+    def _no_such_curve(self, entry: Entry) -> InputError:
+        """The mistake may be in the curve's own Name: then no key names that curve."""
+        for section in self._curve_sections:
+            section.refuse_slips(self._path, ["Name"])
+        wanted, names = entry.name(), {each.name(): each.last("Name") for each in self._curve_sections[:50]}
+        match = close_match(wanted, names) or next((name for name in names if name.startswith(wanted)), "")
+        named = {other.name().lower() for other, _ in self._section.entries}
+        if (own := names.get(match)) and len(match) > len(wanted) and match.lower() not in named:
+            return own.error(f"{entry.key} on line {entry.line} asks for a curve called {quoted(wanted)}")
+        hint = f" Did you mean {match}? It is on line {own.line}." if own else ""
+        return entry.error(f"no [SLIPCURVE] has that name.{hint}")
+
     def _read_curve(self, section: Section, called_by: Entry) -> SlipCurve:
+        section.refuse_slips(self._path, _CURVE_KEYS)
         step, dropoff = section.last("Step"), section.last("DropoffFunction")
         values = read_data(section.data, self._report)
         if step is None or len(values) < 2:
