@@ -1,7 +1,7 @@
 """All that is built, as one mesh in pieces: buildings, signs, barriers, bridges and start lines."""
 
+import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 
@@ -21,6 +21,8 @@ _RED, _WHITE, _DARK = (0.8, 0.2, 0.15, 0), (0.93, 0.92, 0.88, 0), (0.12, 0.12, 0
 _RUN = 16  # points of a barrier or a deck to a piece
 _PLAIN = {"building": plain_buildings, "sign": plain_signs, "gantry": plain_signs}
 _MOST_ORNATE = 200  # of those kinds: only the nearest have their windows, words and trim
+_NEW_A_FRAME = 2
+_JUMP = 60.0  # m
 Sized = tuple[Mesh, float]  # with the size of its features, in m, which sets how far off it is drawn
 
 
@@ -52,23 +54,33 @@ class Structures:
         stage.add(casters, "solid", Layer.PROPS, (Pass.SHADOW,))
         self._seen = Pieces(seen, whole.vertices, np.split(whole.triangles, ends[:-1]))
         self._casters = self._seen.again(casters)
-        self._ornate = lru_cache(2 * _MOST_ORNATE)(lambda index: _placed(self._crowd[index], self._signs))
+        self._ornate: dict[int, Mesh] = {}  # by place in the crowd
+        self._eye = (math.inf, math.inf)
 
     def choose(self, sight: Sight) -> None:
         if not self._seen:
             return
         chosen = self._seen.distances(sight) < self._reach
-        if count := len(self._crowd):
-            gaps = np.hypot(self._seen.x[:count] - sight.x, self._seen.y[:count] - sight.y)
-            nearest = np.sort(gaps.argpartition(_MOST_ORNATE)[:_MOST_ORNATE])
-            meshes = {index: self._ornate(index) for index in nearest.tolist()}  # all round, ready for a turn
-            shown = [mesh for index, mesh in meshes.items() if chosen[index]]
-            if shown:
+        if self._crowd:
+            self._adorn_nearest(sight, self._seen)
+            if shown := [mesh for index, mesh in self._ornate.items() if chosen[index]]:
                 near = join(shown)
                 self._near.set_mesh(near.vertices, near.triangles)
             self._near.show(bool(shown))
-            chosen[nearest] = False
+            chosen[list(self._ornate)] = False
         self._seen.draw(chosen)
+
+    def _adorn_nearest(self, sight: Sight, pieces: Pieces) -> None:
+        """All round, ready for a turn. Only a few are new in any one frame, unless the eye has jumped."""
+        count, eye = len(self._crowd), (sight.x, sight.y)
+        gaps = np.hypot(pieces.x[:count] - sight.x, pieces.y[:count] - sight.y)
+        nearest = gaps.argpartition(_MOST_ORNATE)[:_MOST_ORNATE]
+        nearest = nearest[gaps[nearest].argsort()].tolist()
+        new = [index for index in nearest if index not in self._ornate]
+        for index in new if math.dist(eye, self._eye) > _JUMP else new[:_NEW_A_FRAME]:
+            self._ornate[index] = _placed(self._crowd[index], self._signs)
+        self._ornate = {index: self._ornate[index] for index in nearest if index in self._ornate}
+        self._eye = eye
 
     def choose_casters(self, x: float, y: float, reach: float) -> None:
         if self._casters:
