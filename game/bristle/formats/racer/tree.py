@@ -14,6 +14,7 @@ from bristle.formats.source import close_match, numbered_lines, quoted
 
 MAX_DEPTH = 32  # of blocks within blocks, and of references to references
 MAX_NODES = 100_000
+_MOST_CHECKED = 20_000  # tokens, for slips, which take memory. Real files have far fewer
 _NO_EQUALS = re.compile(r"\s*+(\w++)[\s:]++([-+.]?[0-9].*)")
 _MAGIC_FORMULA = re.compile(
     r"lvyka|lvmx|l[hk]y[cg]|p[dhk][xy]p\d"
@@ -142,7 +143,8 @@ def read_tree(path: Path, text: str, report: Report) -> Node:
                 _refer(latest, reference or "", root)
                 first = parent.children.setdefault(name.lower(), latest)
                 first.repeats += [] if first is latest else [number]
-                parent.slips |= dict.fromkeys(_meant_by(name.lower(), root), first)
+                if nodes < _MOST_CHECKED:
+                    parent.slips |= dict.fromkeys(_meant_by(name.lower(), root), first)
     check_braces(path, numbered_lines(path, text))
     if len(open_blocks) > 1:
         block = open_blocks[1]

@@ -133,6 +133,8 @@ def scatter(
         plot = ((y - south) / 4).astype(int) * 2**20 + ((x - west) / 4).astype(int)
         kept = wooded & clear & (heights.at(x, y) + 25 * luck < plan.below) & ~np.isin(plot, taken)
         taken = np.append(taken, plot[kept])
+        if len(taken) > MAX_SCATTERED:
+            raise InputError(f"it scatters more than the limit of {MAX_SCATTERED:,} trees and rocks")
 
         # Few distinct values pack smaller, and a tree does not mind half a metre.
         grain = 16 if max(east - west, north - south) < 3200 else 1

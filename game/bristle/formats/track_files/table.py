@@ -86,23 +86,22 @@ def _headed_columns(rows: list[Row]) -> Columns | None:
             name: i for name, form in HEADINGS.items() for i, word in enumerate(words) if form.fullmatch(word)
         }
         if "x" in columns and "y" in columns:
-            if ("left" in columns) != ("right" in columns):
-                raise InputError(f"line {number}: has a width for only one side")
-            if len(columns) == 2 and len(words) == 4 and not any(map(NOT_A_WIDTH.match, words)):
-                raise InputError(f"line {number}: call the widths right and left, in metres, or remove them")
-            if len(columns) == 2 and (slip := next(filter(_is_nearly_a_width, words), None)):
-                raise InputError(
-                    f"line {number}: call the column {slip!r} width, right or left, or remove it"
-                )
-            counts = {len(row) for _, row in rows[index + 1 :] if _is_number(row[0])}
-            if (
-                len(counts) == 1
-                and (count := counts.pop()) > len(cells)
-                and not _has_decimal_commas(rows[-1], cells)
-            ):
-                raise InputError(f"line {number}: has {len(cells)} headings, over rows of {count} columns")
+            _check_headings(number, words, columns, rows[index + 1 :])
             return columns, len(cells), index + 1
     return None
+
+
+def _check_headings(number: int, words: list[str], columns: dict[str, int], below: list[Row]) -> None:
+    if ("left" in columns) != ("right" in columns):
+        raise InputError(f"line {number}: has a width for only one side")
+    if len(columns) == 2 and len(words) == 4 and not any(map(NOT_A_WIDTH.match, words)):
+        raise InputError(f"line {number}: call the widths right and left, in metres, or remove them")
+    if len(columns) == 2 and (slip := next(filter(_is_nearly_a_width, words), None)):
+        raise InputError(f"line {number}: call the column {slip!r} width, right or left, or remove it")
+    # One heading too few has lost a delimiter, unless it is decimal commas that have split the numbers.
+    points = [cells for _, cells in below if _is_number(cells[0])]
+    if {len(cells) for cells in points} == {len(words) + 1} and "." in "".join(points[0]):
+        raise InputError(f"line {number}: has {len(words)} headings, over rows of {len(words) + 1} columns")
 
 
 def _words(cells: list[str]) -> list[str]:
@@ -117,11 +116,6 @@ def _is_nearly_a_width(word: str) -> bool:
     return not _is_heading(word) and any(
         re.search("width|left|right", meant) and _is_heading(meant) for meant in without_a_stray(word)
     )
-
-
-def _has_decimal_commas(row: Row, headings: list[str]) -> bool:
-    """Then they have split its numbers, and the headings are right."""
-    return len(row[1]) > len(headings) + 1 or not any("." in cell for cell in row[1])
 
 
 def _bare_columns(rows: list[Row], first: int) -> Columns:
