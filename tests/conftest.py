@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 import emulated
+import planted
 import support
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -28,6 +29,11 @@ def opengl():
     script = "from bristle.scene.window import open_window; open_window((64, 64), offscreen=True)"
     if b"StartError" in subprocess.run([sys.executable, "-c", script], capture_output=True).stderr:
         support.missing("OpenGL with no display (libegl1, libgl1-mesa-dri)")
+
+
+@pytest.fixture(scope="session")
+def planted_core(tmp_path_factory):
+    return planted.build(tmp_path_factory.mktemp("planted"))
 
 
 @pytest.fixture(scope="session")

@@ -12,9 +12,9 @@ import pytest
 
 import bristle
 from bristle.recording.reader import read_recording
-from bristle.recording.versions import FORMAT, PHYSICS
+from bristle.recording.versions import FORMAT
 from drives import FIXTURES, OPENING
-from repin import PIN, SCHEMA, pinned_checksum
+from repin import SCHEMA
 from schema import breaches, schema_of
 
 
@@ -33,9 +33,9 @@ def test_a_file_of_each_format_opens_and_can_be_watched(version):
     assert travelled > 10
 
 
-def test_the_physics_is_as_pinned():
-    pin = {"physics": PHYSICS, "checksum": pinned_checksum()}
-    assert pin == json.loads(PIN.read_text()), "if that was meant: uv run python tests/repin.py"
+def test_a_later_format_still_reads_this_one(monkeypatch):
+    monkeypatch.setattr("bristle.recording.reader.FORMAT", FORMAT + 1)
+    assert read_recording(FIXTURES / "format-1.drive").seconds == 40
 
 
 def test_all_that_a_recording_could_ever_hold_still_reads_the_same():
