@@ -12,11 +12,26 @@ int64_t br_run(const BrSimulation *sim, const BrControls *controls, int32_t stri
     return steps;
 }
 
-void br_rerun(const BrSimulation *sim, const BrControls *controls, int64_t steps) {
-    for (int64_t i = 0; i < steps - 1; i++)
-        step_quietly(sim, controls + i);
-    if (steps > 0)
-        step_observed(sim, controls + steps - 1, sim->latest);
+int64_t br_run_held(const BrSimulation *sim, const BrControls *controls, const BrHold *holds, int64_t steps,
+                    BrSample *log) {
+    for (int64_t i = 0; i < steps; i++) {
+        step_held(sim, controls + i, holds + i, sim->latest);
+        put_on_tape(sim, controls + i);
+        if (log)
+            log[i] = *sim->latest;
+    }
+    return steps;
+}
+
+void br_rerun(const BrSimulation *sim, const BrControls *controls, const BrHold *holds, int64_t steps) {
+    for (int64_t i = 0; i < steps; i++) {
+        if (holds)
+            step_held(sim, controls + i, holds + i, sim->latest);
+        else if (i < steps - 1)
+            step_quietly(sim, controls + i);
+        else
+            step_observed(sim, controls + i, sim->latest);
+    }
 }
 
 uint64_t br_checksum(const BrState *state) { return hash_bytes(1, state, offsetof(BrState, ruts)); }

@@ -6,14 +6,19 @@
 // Writes down the pose, and the checksum if one is due.
 void mark_tape(BrPage *page, const BrState *state);
 
-// Takes a step and puts it on the tape, which has room for it. `sample` may be NULL.
+// After a step. The page has room for it.
+INLINE void put_on_tape(const BrSimulation *sim, const BrControls *controls) {
+    BrPage *page = sim->page;
+    page->controls[page->steps++] = *controls;
+    if (RARELY(page->steps % BR_POSE_STEPS == 0))
+        mark_tape(page, sim->state);
+}
+
+// `sample` may be NULL.
 INLINE void step_on_tape(const BrSimulation *sim, const BrControls *controls, BrSample *sample) {
     if (sample)
         step_observed(sim, controls, sample);
     else
         step_quietly(sim, controls);
-    BrPage *page = sim->page;
-    page->controls[page->steps++] = *controls;
-    if (RARELY(page->steps % BR_POSE_STEPS == 0))
-        mark_tape(page, sim->state);
+    put_on_tape(sim, controls);
 }

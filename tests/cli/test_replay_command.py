@@ -18,6 +18,7 @@ from PIL import Image
 
 import bristle
 from bristle.cli import main
+from bristle.definitions.events import Inflate
 from bristle.recording import library
 from desktop import wait_for
 from drives import RATE, short_drive
@@ -119,7 +120,14 @@ def test_controls_go_out_and_come_back(run, tmp_path):
     assert run("typed.csv --car hatch --save typed.drive")[0] == 0
     assert run("typed.drive --verify --controls back.csv")[0] == 0
     assert run("back.csv --car hatch --diff typed.drive")[0] == 0
-    assert "leaves out its events: place, rain" in run("a.drive --controls a.csv")[1]
+    sim = short_drive()
+    sim.apply(Inflate(150))
+    sim.place(x=5)
+    sim.run(1)
+    sim.save("b.drive")
+    assert (
+        "leaves out its events: inflate, place\n" in run("b.drive --controls b.csv")[1]
+    )  # the rain was rewound
 
 
 def test_another_drive_or_a_typed_table_is_set_aside_and_the_same_one_is_not(run, tmp_path):
@@ -140,7 +148,7 @@ def test_only_what_a_checksum_covers_is_called_verified(run):
 
 def test_workers_can_be_spawned_as_on_windows_and_macos(run, tmp_path, monkeypatch):
     spawning = partial(ProcessPoolExecutor, mp_context=multiprocessing.get_context("spawn"))
-    monkeypatch.setattr("bristle.cli.replay.ProcessPoolExecutor", spawning)
+    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", spawning)
     shutil.copy("a.drive", "b.drive")
     (tmp_path / "._a.drive").write_bytes(bytes(4096))
     assert run(". --verify")[1].endswith("2 of 2 verified\n")
@@ -176,7 +184,11 @@ def test_laps_are_listed_with_rewound_ones_marked(run):
         ("a.drive --save notes.txt", "not a recording, so it was not written over"),
         ("a.drive --csv notes.txt", "not telemetry"),
         ("a.drive --screenshot a.drive --offscreen", "must end in .png"),
-        ("a.drive --tyres slick --diff a.drive --save a.drive", "what --diff compares with"),
+        ("a.drive --tyres slick --diff a.drive --save a.drive", "a file that this command reads"),
+        ("a.drive --controls notes.txt", "not a table of controls"),
+        ("typed.csv --controls typed.csv", "a file that this command reads"),
+        ("typed.csv --track ring.csv --controls ring.csv", "not a table of controls"),
+        ("a.drive a-controls.csv --controls .", "a file that this command reads"),
         ("a.drive --csv out --controls out", "the same name"),
         ("a.drive --csv a.csv --start 2", "--start goes with watching"),
         ("a.drive --csv a.csv --video a.avi", "end a video's name in .mp4"),
@@ -193,6 +205,9 @@ def test_laps_are_listed_with_rewound_ones_marked(run):
 )
 def test_bad_input_gives_one_message_and_loses_nothing(run, tmp_path, line, cause):
     (tmp_path / "notes.txt").write_text("mine")
+    (tmp_path / "ring.csv").write_text("x,y\n0,0\n100,0\n100,100\n0,100\n")
+    for name in ("typed.csv", "a-controls.csv"):
+        (tmp_path / name).write_text("t,steer\n0,0.1\n2\n")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     status, _, errors = run(line)
     assert (status, errors.count("\n")) == (2, 1)
@@ -200,14 +215,21 @@ def test_bad_input_gives_one_message_and_loses_nothing(run, tmp_path, line, caus
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a process group")
-def test_ctrl_c_stops_every_worker_and_leaves_nothing_half_written(tmp_path):
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
+@pytest.mark.parametrize(
+    ("files", "name", "to_group"),
+    [(5, "SIGINT", True), (5, "SIGTERM", False), (1, "SIGTERM", False), (1, "SIGHUP", True)],
+)
+def test_a_signal_stops_every_worker_and_leaves_nothing_half_written(tmp_path, files, name, to_group):
     short_drive(1200).save(tmp_path / "0.drive")
-    for number in range(1, 5):
+    for number in range(1, files):
         shutil.copy(tmp_path / "0.drive", tmp_path / f"{number}.drive")
+    (tmp_path / "out").mkdir()
     command = [sys.executable, "-m", "bristle", "replay", tmp_path, "--csv", tmp_path / "out"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, process_group=0) as process:
-        wait_for(lambda: any(path.stat().st_size for path in tmp_path.glob("out/.*")), "the first rows")
-        os.killpg(process.pid, signal.SIGINT)
-        assert (process.stderr.read(), process.wait()) == (b"", 130)
+    number, heeding = getattr(signal, name), partial(signal.signal, getattr(signal, name), signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, process_group=0, preexec_fn=heeding) as process:
+        drafts = partial(tmp_path.glob, "out/?.csv.*.unfinished")  # which is all that a kill can leave
+        wait_for(lambda: any(path.stat().st_size for path in drafts()), "the first rows")
+        (os.killpg if to_group else os.kill)(process.pid, number)
+        assert (process.stderr.read(), process.wait()) == (b"", 128 + number)
     assert not list((tmp_path / "out").iterdir())

@@ -6,15 +6,15 @@ import bristle
 from bristle.definitions.events import Refit
 from bristle.recording.reader import read_recording
 from bristle.sim.playback import open_playback
-from bristle.sim.replay import what_if
 from bristle.sim.setup import resolve_car
+from bristle.sim.what_if import what_if
 from drives import RATE, forged, payloads, short_drive
 
 
 def test_any_step_of_the_car_and_of_its_what_if_can_be_sought(tmp_path):
     short_drive(25).save(tmp_path / "a.drive")
     recording = read_recording(tmp_path / "a.drive")
-    playback = open_playback(recording, what_if(recording.tape, tyres="slick"))
+    playback = open_playback(recording, what_if(recording.tape.setup, tyres="slick"))
     for car, tyres in ((playback.car, None), (playback.what_if, "slick")):
         rows = bristle.replay(tmp_path / "a.drive", tyres).rows
         for step in (*np.random.default_rng(1).integers(2, len(rows), 20), len(rows)):
@@ -44,6 +44,9 @@ def test_what_other_physics_made_is_watched_as_it_was_driven(tmp_path):
             (then["x"][step - 1], then["y"][step - 1]), abs=0.01
         )
         assert playback.car.sim.setup.car.name == car
-    taken = playback.car.take_over(2 * RATE).sample
+    taken = playback.car.take_over(2 * RATE)
     for name in ("x", "y", "yaw", "speed"):
-        assert taken[name] == pytest.approx(then[name][2 * RATE - 1], abs=0.02)
+        assert taken.sample[name] == pytest.approx(then[name][2 * RATE - 1], abs=0.02)
+    taken.run(1.5, throttle=0.5)
+    taken.save(tmp_path / "taken.drive")
+    assert bristle.verify(tmp_path / "taken.drive")

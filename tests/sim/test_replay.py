@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 import bristle
-from bristle.core.simulation import SAMPLE
+from bristle.core.simulation import SAMPLE, joined
 from bristle.definitions.events import Refit
+from bristle.recording.path import holds
 from bristle.recording.reader import read_recording
-from bristle.recording.trace import pose_at
+from bristle.sim.replay import Replay
 from bristle.sim.setup import resolve_car
 from drives import RATE, eventful_drive, forged, payloads, short_drive
 from support import ROOT
@@ -89,7 +90,7 @@ def test_after_the_physics_changes_it_says_when_and_by_how_much(tmp_path):
     path = tmp_path / "new.drive"
     path.write_bytes(forged([*map(msgspec.msgpack.encode, (title, setup)), *chunks]))
 
-    then, now = bristle.replay(tmp_path / "old.drive"), bristle.replay(path)
+    then, now = bristle.replay(tmp_path / "old.drive"), joined(list(Replay(read_recording(path)).blocks()))
     gaps = np.sqrt(sum((then[axis] - now[axis])[23::24] ** 2 for axis in "xyz"))
     verdict = bristle.verify(path)
     assert not verdict
@@ -113,10 +114,14 @@ def test_between_poses_the_trace_follows_the_car_and_never_smooths_a_jump(tmp_pa
     sim.place(x=500, speed=10)
     logs.append(sim.run(1.03, throttle=0.3))
     sim.save(tmp_path / "a.drive")
-    tape, sample = read_recording(tmp_path / "a.drive").tape, sim.sample
-    for step, row in enumerate(np.concatenate([log.rows for log in logs]), 1):
-        pose_at(sample, tape, step)
-        assert np.hypot(sample["x"] - row["x"], sample["y"] - row["y"]) < 0.03, step
+    tape, log = read_recording(tmp_path / "a.drive").tape, np.concatenate([log.rows for log in logs])
+    held = holds(tape, 0, tape.steps)
+    known = held["known"] > 0
+    assert np.flatnonzero(~known).tolist() == [*range(23), *range(480, 503), *range(720, len(log))]
+    assert np.hypot(held["pose"]["x"] - log["x"], held["pose"]["y"] - log["y"])[known].max() < 0.003
+    assert np.linalg.norm(held["velocity"], axis=1)[known] == pytest.approx(log["speed"][known], abs=0.05)
+    assert held["spin"][known, 2] == pytest.approx(log["yaw_rate"][known], abs=0.03)
+    assert (holds(tape, 300, 510) == held[300:510]).all()
 
 
 def test_every_channel_with_a_dimension_has_a_unit():

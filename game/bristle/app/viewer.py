@@ -49,7 +49,7 @@ class Picture:
             shell.scene.set_ghost_car((setup.car, setup.tyres))
         shell.draw_scene(sample, elapsed, () if ghost is None else (ghost,), heard, under=above)
         if not shell.cameras.free:
-            display, tyres = shell.settings.value.display, self.tyre_view and not playback.as_driven
+            display, tyres = shell.settings.value.display, self.tyre_view
             crowded = tyres and above > 0  # the tyres take the dial's and the map's place
             shell.hud.draw(
                 sample, replace(display, tyre_view=tyres, hud=display.hud and not crowded), ghost, above

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 import traceback
 from collections.abc import Sequence
@@ -11,11 +12,12 @@ from pathlib import Path
 from cyclopts import App, CycloptsError, Parameter
 
 from bristle.cli.drive import drive
+from bristle.cli.stopping import Stopped, unwinding
 from bristle.cli.terminal import complain
 from bristle.definitions.base import InputError, StartError
 from bristle.formats.output import is_closed_pipe
 
-BAD_INPUT, CRASHED, INTERRUPTED, PIPE_CLOSED = 2, 70, 130, 141
+BAD_INPUT, CRASHED, PIPE_CLOSED = 2, 70, 141
 
 app = App(
     name="bristle",
@@ -49,7 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows cannot take every letter of a name
     try:
-        status: int = app(arguments, exit_on_error=False, print_error=False)
+        with unwinding():
+            status: int = app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
         return status
     except CycloptsError as error:
@@ -61,8 +64,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         complain(str(error))
         return BAD_INPUT
-    except KeyboardInterrupt:
-        return INTERRUPTED
+    except KeyboardInterrupt as stop:
+        return 128 + (stop.number if isinstance(stop, Stopped) else signal.SIGINT)
     except SystemExit as error:
         if is_closed_pipe(error.__context__):  # rich exits with 1, which has another meaning here
             return PIPE_CLOSED

@@ -1,11 +1,8 @@
-"""`bristle replay`: its options, and sharing many files among the cores."""
+"""`bristle replay`: its options, and the files that they name."""
 
 import glob
 import os
-import signal
-import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -16,7 +13,8 @@ from bristle.app.launch import Launch, Quality
 from bristle.cli import options
 from bristle.cli.drive import parse_size
 from bristle.cli.replay_job import Job, Outcome, load, work
-from bristle.cli.replay_outputs import ENDINGS, STANDARD_OUTPUT
+from bristle.cli.replay_outputs import ENDINGS, STANDARD_OUTPUT, protect
+from bristle.cli.stopping import on_all_cores
 from bristle.cli.terminal import complain, console, with_progress
 from bristle.definitions.base import InputError, printable
 from bristle.recording import library
@@ -24,7 +22,6 @@ from bristle.sim.playback import open_playback
 
 Seconds = Annotated[float | None, Parameter(validator=options.within(0, 1e9))]
 Table = Annotated[Path | None, Parameter(allow_leading_hyphen=True)]
-_interrupted = threading.Event()  # in a worker process
 
 
 def replay(
@@ -110,13 +107,15 @@ def replay(
         raise InputError(f"{video}: end a video's name in .mp4")
     if start is not None and until is not None and start >= until:
         raise InputError("--start must come before --until")
-    status = _report(_outcomes(paths, job), len(paths), job) if job.has_work else 0
+    said: list[str] = []
+    status = _report(_outcomes(paths, job), len(paths), job, said) if job.has_work else 0
     if watching and status < 2:
         from bristle.cli.replay_watch import film, watch  # these load Panda3D
 
         playback = open_playback(*load(paths[0], job), as_driven, until)
         for note in playback.notes:
-            complain(f"{paths[0]}: {note}")
+            if (notice := f"{paths[0]}: {note}") not in said:
+                complain(notice)
         launch = Launch(
             quality=quality,
             size=parse_size(size) if size else None,
@@ -149,37 +148,11 @@ def _outcomes(paths: Sequence[Path], job: Job) -> Iterator[Outcome]:
     jobs = [_into_folders(job, path, len(paths) > 1) for path in paths]
     if len({path.stem.casefold() for path in paths}) < len(paths) and jobs[0] != job:
         raise InputError("two of these have the same name, so one's output would replace the other's")
+    protect([(path, each.outputs) for path, each in zip(paths, jobs, strict=True)], job.references)
     if len(paths) == 1:
         yield work(paths[0], jobs[0])
-        return
-    workers = min(len(paths), os.cpu_count() or 1, 60)  # Windows can wait on no more
-    pool = ProcessPoolExecutor(workers, initializer=_note_ctrl_c)
-    try:
-        yield from with_progress(pool.map(_work_unless_interrupted, paths, jobs), "Replaying", len(paths))
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _note_ctrl_c() -> None:
-    """An idle worker would print a traceback."""
-    signal.signal(signal.SIGINT, lambda *_: _interrupted.set())
-
-
-def _work_unless_interrupted(path: Path, job: Job) -> Outcome:
-    """A busy one unwinds, which removes what it had half written, and starts nothing more."""
-    if _interrupted.is_set():
-        raise KeyboardInterrupt
-
-    def stop(*_: object) -> None:
-        _note_ctrl_c()
-        _interrupted.set()
-        raise KeyboardInterrupt
-
-    signal.signal(signal.SIGINT, stop)
-    try:
-        return work(path, job)
-    finally:
-        _note_ctrl_c()
+    else:
+        yield from with_progress(on_all_cores(work, paths, jobs), "Replaying", len(paths))
 
 
 def _into_folders(job: Job, path: Path, several: bool) -> Job:
@@ -193,14 +166,15 @@ def _into_folders(job: Job, path: Path, several: bool) -> Job:
     return job
 
 
-def _report(outcomes: Iterator[Outcome], count: int, job: Job) -> int:
+def _report(outcomes: Iterator[Outcome], count: int, job: Job, said: list[str]) -> int:
     statuses = []
     for outcome in outcomes:
         statuses.append(outcome.status)
         for line in outcome.lines:
             console(stderr=STANDARD_OUTPUT in job.outputs.values()).print(printable(line), soft_wrap=True)
-        if outcome.refusal:
-            complain(outcome.refusal)
+        for notice in outcome.notices:
+            complain(notice)
+            said.append(notice)
     if count > 1 and job.verify:
         console().print(f"{statuses.count(0)} of {count} verified")
     return max(statuses)

@@ -10,18 +10,18 @@ from bristle.core.library import STEP_RATE
 from bristle.core.simulation import PAGE_STEPS, POSE_STEPS, SAMPLE
 from bristle.definitions.base import InputError
 from bristle.formats.output import is_closed_pipe
-from bristle.recording.controls_csv import read_controls, write_controls
 from bristle.recording.ghosts import Lap
 from bristle.recording.laps import LapTimer
-from bristle.recording.reader import Recording, is_recording, read_recording
-from bristle.recording.tape import Return, Rows
+from bristle.recording.reader import Recording, read_recording
+from bristle.recording.tape import Rows
 from bristle.recording.trace import TRACE, trace_rows
-from bristle.recording.writer import title_of
+from bristle.recording.writer import write_recording
 from bristle.sim.difference import Difference, first_difference
-from bristle.sim.replay import AS_RECORDED, Replay, WhatIf, end_of, what_if
-from bristle.sim.simulation import Simulation
+from bristle.sim.replay import Replay, end_of, held_notice, is_drive, made_by, open_drive, repeats
+from bristle.sim.table import export_table
 from bristle.sim.telemetry import read_csv, write_csv
-from bristle.sim.verify import judge, repeats
+from bristle.sim.verify import judge
+from bristle.sim.what_if import AS_RECORDED, WhatIf, what_if
 
 DIFFERS, BAD_INPUT = 1, 2
 _ROUNDING = 1e-3
@@ -60,6 +60,11 @@ class Job:
         return {option: path for option in outputs.ENDINGS if (path := getattr(self, option))}
 
     @property
+    def references(self) -> list[Path]:
+        """The files that its options may name."""
+        return [Path(name) for name in (self.diff, self.car, self.tyres, self.track) if name]
+
+    @property
     def has_work(self) -> bool:
         return any((self.verify, self.diff, self.laps, self.outputs))
 
@@ -67,54 +72,33 @@ class Job:
 class Outcome(NamedTuple):
     status: int
     lines: list[str]
-    refusal: str = ""
-
-
-def _is_drive(path: Path) -> bool:
-    """One that is damaged from its first byte is still not taken for a table."""
-    return path.suffix.lower() == ".drive" or is_recording(path)
+    notices: list[str]  # for standard error
 
 
 def load(path: Path, job: Job) -> tuple[Recording, WhatIf]:
-    """A table of controls is driven once, to make a recording of it."""
-    if _is_drive(path):
-        if job.track:
-            raise InputError(f"{path}: a recording has its own track; --track is for a table of controls")
-        recording = read_recording(path)
-        return recording, what_if(
-            recording.tape, job.car, job.tyres, job.compound, job.pressure_kpa, job.rain_mm_h
-        )
-    controls = read_controls(path)
-    if job.verify:
+    changes = (job.car, job.tyres, job.compound, job.pressure_kpa, job.rain_mm_h)
+    loaded = open_drive(path, lambda setup: what_if(setup, *changes), job.track)
+    if job.verify and not is_drive(path):
         raise InputError(f"{path}: a table of controls has no checksums to verify. Record it with --save")
-    sim = Simulation(
-        job.car or "coupe",
-        job.track or "pad",
-        job.tyres,
-        job.compound or 0,
-        job.rain_mm_h or 0.0,
-        pressure_kpa=job.pressure_kpa,
-    )
-    sim.play(controls, log=False)
-    return Recording(path, title_of(sim.setup), sim.tape, sim.checksum()), AS_RECORDED
+    return loaded
 
 
 def work(path: Path, job: Job) -> Outcome:
     lines: list[str] = []
-    status, refusal = BAD_INPUT, ""
+    notices: list[str] = []
+    status = BAD_INPUT
     try:
-        status = _work(*load(path, job), job, lines)
+        status = _work(*load(path, job), job, lines, notices)
     except InputError as error:
-        refusal = str(error)
+        notices.append(str(error))
     except OSError as error:
         if is_closed_pipe(error):
             raise
-        refusal = f"{error.filename or f'{path}: cannot write its output'}: {error.strerror}"
-    return Outcome(status, [f"{path}: {line}" for line in lines], refusal)
+        notices.append(f"{error.filename or f'{path}: cannot write its output'}: {error.strerror}")
+    return Outcome(status, [f"{path}: {line}" for line in lines], notices)
 
 
-def _work(recording: Recording, changes: WhatIf, job: Job, lines: list[str]) -> int:
-    outputs.protect(job.outputs, recording.path, job.diff)
+def _work(recording: Recording, changes: WhatIf, job: Job, lines: list[str], notices: list[str]) -> int:
     in_place = job.save and job.save.is_file() and job.save.samefile(recording.path)
     if in_place and (changes or job.until is not None or recording.damage):
         raise InputError(f"{job.save}: saving a changed or shortened drive here would lose the original")
@@ -131,38 +115,49 @@ def _work(recording: Recording, changes: WhatIf, job: Job, lines: list[str]) -> 
     if job.diff:
         difference = _difference(recording, changes, job, job.diff, lines)
         status = DIFFERS if difference else status
+    shows_original = job.plot or (not changes and (job.laps or (job.csv and not job.as_driven)))
+    differs = bool(shows_original or job.controls or job.save) and not repeats(recording, job.until)
+    if differs:
+        notices.append(f"{recording.path}: {(held_notice if shows_original else _free_notice)(recording)}")
+    held = differs and not changes
     if job.laps:
-        lines += _laps(Replay(recording, changes, job.until))
+        lines += _laps(Replay(recording, changes, job.until, held))
     if job.csv:
         with outputs.telemetry_file(job.csv) as file:
-            dtype, steps_a_row = (TRACE, POSE_STEPS) if job.as_driven else (SAMPLE, 1)
-            write_csv(file, dtype, _blocks(recording, changes, job.until, job.as_driven), steps_a_row)
+            if job.as_driven:
+                write_csv(file, TRACE, _trace(recording, job.until), POSE_STEPS)
+            else:
+                write_csv(file, SAMPLE, Replay(recording, changes, job.until, held).blocks())
     if job.controls:
-        tape = recording.tape
         with outputs.controls_file(job.controls, lines) as file:
-            write_controls(file, tape, end_of(tape, job.until))
-        if left_out := {
-            type(event).__name__.lower() for _, event in tape.events if not isinstance(event, Return)
-        }:
-            lines.append(f"a table of controls leaves out its events: {', '.join(sorted(left_out))}")
+            left_out = export_table(file, recording.tape, end_of(recording.tape, job.until))
+        if left_out:
+            lines.append(f"a table of controls leaves out its events: {', '.join(left_out)}")
     if job.plot:
-        _plot(recording, changes, job.until, job.plot)
+        _plot(Replay(recording, until=job.until, held=differs), changes, job.until, job.plot)
     if job.save:
-        outputs.save(replay.sim, recording, job.save, lines)
+        with outputs.recording_file(job.save, lines) as file:
+            write_recording(file, replay.sim.tape, replay.sim.checksum(), recording.title.began)
     return status
 
 
-def _blocks(recording: Recording, changes: WhatIf, until: float | None, as_driven: bool) -> Iterator[Rows]:
-    if not as_driven:
-        return Replay(recording, changes, until).blocks()
+def _free_notice(recording: Recording) -> str:
+    return f"The physics differs, so its controls now make a different drive. {made_by(recording)}"
+
+
+def _trace(recording: Recording, until: float | None) -> Iterator[Rows]:
     steps = end_of(recording.tape, until).steps
     return (trace_rows(recording.tape, at, min(at + PAGE_STEPS, steps)) for at in range(0, steps, PAGE_STEPS))
+
+
+def _blocks(recording: Recording, changes: WhatIf, until: float | None, as_driven: bool) -> Iterator[Rows]:
+    return _trace(recording, until) if as_driven else Replay(recording, changes, until).blocks()
 
 
 def _difference(
     ours: Recording, changes: WhatIf, job: Job, other: Path, lines: list[str]
 ) -> Difference | None:
-    theirs = read_recording(other) if _is_drive(other) else None
+    theirs = read_recording(other) if is_drive(other) else None
     if theirs and theirs.damage:
         raise InputError(f"{other}: {theirs.flaw}")
 
@@ -204,15 +199,13 @@ def _laps(replay: Replay) -> list[str]:
     ] or ["no lap was finished"]
 
 
-def _plot(recording: Recording, changes: WhatIf, until: float | None, path: Path) -> None:
+def _plot(original: Replay, changes: WhatIf, until: float | None, path: Path) -> None:
     from bristle.plots.drive import plot_drives, thinned
 
-    steps, title = end_of(recording.tape, until).steps, recording.title
+    recording, steps, title = original.recording, original.end.steps, original.recording.title
     if not steps:
         raise InputError(f"{recording.path}: has no steps to plot")
-    original = Replay(recording, until=until)
     runs = {f"original: {title.tyres}": thinned(original.blocks(), steps)}
     if changes:
         runs[f"what if: {changes}"] = thinned(Replay(recording, changes, until).blocks(), steps)
-    trace = None if repeats(original) else trace_rows(recording.tape, 0, steps)
-    plot_drives(path, f"{recording.path.name}: {title.car}, {title.track}", runs, trace)
+    plot_drives(path, f"{recording.path.name}: {title.car}, {title.track}", runs)

@@ -13,6 +13,7 @@ from bristle.core.world import World
 
 SAMPLE = dtype_of("BrSample")
 POSE = dtype_of("BrPose")
+HOLD = dtype_of("BrHold")
 PAGE = dtype_of("BrPage")
 PAGE_STEPS: int = lib.BR_PAGE_STEPS
 POSE_STEPS: int = lib.BR_POSE_STEPS
@@ -23,6 +24,7 @@ RUT_WINDOW = 256  # cells
 Take = Callable[[int, Any], int]  # takes up to so many steps, writes them in a log, and says how many
 NO_LOG: Any = ffi.NULL
 as_log: Callable[[NDArray[np.void]], Any] = partial(ffi.from_buffer, ffi.typeof("BrSample[]"))
+_as_holds = partial(ffi.from_buffer, "BrHold[]")
 
 
 class Ruts(NamedTuple):
@@ -90,9 +92,23 @@ class CoreSimulation:
 
         return take
 
-    def rerun(self, controls: NDArray[np.void]) -> None:
+    def feed_held(self, controls: NDArray[np.void], holds: NDArray[np.void]) -> Take:
+        """Each has a row for each step."""
+        done = 0
+
+        def take(steps: int, log: Any) -> int:
+            nonlocal done
+            done += lib.br_run_held(
+                self.pointer, as_controls(controls[done:]), _as_holds(holds[done:]), steps, log
+            )
+            return steps
+
+        return take
+
+    def rerun(self, controls: NDArray[np.void], holds: NDArray[np.void] | None = None) -> None:
         """Takes steps without putting them on the tape."""
-        lib.br_rerun(self.pointer, as_controls(controls), len(controls))
+        held = ffi.NULL if holds is None else _as_holds(holds)
+        lib.br_rerun(self.pointer, as_controls(controls), held, len(controls))
 
     def place(self, x: float, y: float, z: float, heading: float, speed: float) -> None:
         lib.br_place(self.pointer, x, y, z, heading, speed)

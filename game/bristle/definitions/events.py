@@ -25,6 +25,8 @@ class Place(Definition, frozen=True, tag="place"):
 class Reset(Definition, frozen=True, tag="reset"):
     """Stands the car on the nearest road, at rest, on new tyres."""
 
+    to: Place | None = None  # where that turned out to be, as a recording stores it
+
 
 class Rain(Definition, frozen=True, tag="rain"):
     """The road wets or dries from now on."""

@@ -11,13 +11,14 @@ from bristle.definitions.track import Track
 from bristle.definitions.tyre import TyreSet
 
 RainRate = Annotated[float, Meta(ge=0, le=300)]  # mm/h
+Surfaces = Annotated[tuple[Surface, ...], Meta(min_length=1, max_length=64)]
 
 
 class Setup(Definition, frozen=True):
     car: Car
     tyres: TyreSet
     track: Track
-    surfaces: Annotated[tuple[Surface, ...], Meta(min_length=1, max_length=64)]
+    surfaces: Surfaces
     rain_mm_h: RainRate
     assists: tuple[Assist, ...]
     warm: bool

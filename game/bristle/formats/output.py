@@ -20,7 +20,7 @@ def draft_of(path: Path) -> Iterator[Path]:
     target = path.resolve()
     if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
         raise PermissionError(errno.EACCES, "it is read-only", str(path))
-    draft = target.with_name(f".{token_hex(6)}.new")
+    draft = target.with_name(f"{target.name[:50]}.{token_hex(3)}.unfinished")  # in plain sight, after a kill
     try:
         draft.touch(exist_ok=False)
         yield draft

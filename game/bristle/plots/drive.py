@@ -37,8 +37,8 @@ def thinned(blocks: Iterable[Rows], steps: int) -> Run:
     return (np.arange(len(rows)) * every + 1) / STEP_RATE, rows
 
 
-def plot_drives(path: Path, title: str, runs: Mapping[str, Run], trace: Rows | None = None) -> None:
-    """The first run is the one that the others are measured from. `trace` is how other physics drove it."""
+def plot_drives(path: Path, title: str, runs: Mapping[str, Run]) -> None:
+    """The first run is the one that the others are measured from."""
     seconds, first = next(iter(runs.values()))
     with sheet(path, title, 4, 3) as (plan, controls, apart, *panels):
         for (name, (_, rows)), colour in zip(runs.items(), (COLOURS[5], *COLOURS), strict=False):
@@ -53,9 +53,6 @@ def plot_drives(path: Path, title: str, runs: Mapping[str, Run], trace: Rows | N
                 panel.plot(seconds, values(rows), color=colour, linewidth=1.2)
             if rows is not first:
                 apart.plot(seconds, np.hypot(rows["x"] - first["x"], rows["y"] - first["y"]), color=colour)
-        if trace is not None:
-            plan.plot(trace["x"], trace["y"], ":", color=COLOURS[1], label=" as driven, under other physics")
-            panels[0].plot(np.arange(1, len(trace) + 1) / 10, _PANELS[0][2](trace), ":", color=COLOURS[1])
         label(plan, "Path", "x, m", "y, m")
         plan.set_aspect("equal", "datalim")
         plan.legend()

@@ -1,8 +1,10 @@
 """Reads a recording from a stranger. Every value and index is checked here, before the core sees it."""
 
+import operator
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import starmap, zip_longest
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
@@ -63,6 +65,15 @@ def refuse_to_replace_others(path: Path) -> None:
         raise InputError(f"{path}: not a recording, so it was not written over")
 
 
+def same_drive(one: Path, other: Path) -> bool:
+    """Whether both hold the same car, track, controls, events and checksums, whenever they were written."""
+    try:
+        with _heading(one) as (_, _, ours), _heading(other) as (_, _, theirs):
+            return all(starmap(operator.eq, zip_longest(ours, theirs)))
+    except InputError:
+        return False
+
+
 def read_recording(path: Path) -> Recording:
     """As much as is sound. It is refused if that does not include its car and track."""
     with _heading(path) as (file, title, frames):
@@ -90,7 +101,7 @@ def _heading(path: Path) -> Iterator[tuple[BinaryIO, Title, Iterator[bytes]]]:
         frames = read_frames(file, signature)
         try:
             title = _decode(_TITLE, next(frames))
-            if signature != SIGNATURE:
+            if int.from_bytes(signature[len(MAGIC) :], "little") > FORMAT:
                 raise _Newer(f"its format is newer than {FORMAT}")
             yield file, title, frames
         except StopIteration:

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from bristle.core.controls import FULL_SCALE
 from bristle.core.library import new_rows
 from bristle.core.simulation import POSE, POSE_STEPS
-from bristle.definitions.events import Place, Reset
 from bristle.recording.chunks import as_stored
-from bristle.recording.tape import Return, Rows, Tape
+from bristle.recording.tape import Rows, Tape
 
 _POSE_CHANNELS = POSE.names or ()
 TRACE = np.dtype(
@@ -35,7 +34,7 @@ def trace_rows(tape: Tape, start: int, stop: int) -> Rows:
     return rows
 
 
-def _fill_angles(rows: Rows | np.void) -> None:
+def _fill_angles(rows: Rows) -> None:
     x, y, z, w = rows["orientation"].T
     rows["yaw"] = np.arctan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
     rows["pitch"] = np.arcsin(np.clip(2 * (w * y - x * z), -1, 1))
@@ -60,22 +59,3 @@ def pose_between(sample: np.void, poses: Rows, position: float) -> None:
     turns = near["orientation"]
     turned = (weights * np.sign(turns @ nearest["orientation"] + 1e-9)) @ turns
     sample["orientation"] = turned / max(np.linalg.norm(turned), 1e-9)
-
-
-def pose_at(sample: np.void, tape: Tape, steps: float) -> None:
-    """Moves a sample to where the car was. Nothing is smoothed across a jump, such as a reset."""
-    start = max(int(steps) // POSE_STEPS - 3, 0) * POSE_STEPS
-    stop = min(start + 7 * POSE_STEPS, tape.steps)
-    around = tape.events[tape.mark_at(start).events : tape.mark_at(stop).events]
-    jumps = [at for at, event in around if isinstance(event, Place | Reset | Return)]
-    start = max([start, *(at - at % POSE_STEPS for at in jumps if at < steps)])
-    stop = min([stop, *(at for at in jumps if at >= steps)])
-    poses = tape.read("poses", start, stop)
-    if len(poses):
-        pose_between(sample, poses, (steps - start) / POSE_STEPS - 1)
-        _fill_angles(sample)
-    if tape.steps:
-        step = min(max(round(steps), 1), tape.steps)
-        controls = tape.read("controls", step - 1, step)[0]
-        for name, full in FULL_SCALE.items():
-            sample[name] = controls[name] / full

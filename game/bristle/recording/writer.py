@@ -4,8 +4,7 @@ import warnings
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
-from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, BinaryIO, NamedTuple
 
 import msgspec
 from msgspec import Meta
@@ -14,7 +13,6 @@ from bristle.core.simulation import PAGE_STEPS
 from bristle.definitions.base import InputError, Name
 from bristle.definitions.checks import from_numpy
 from bristle.definitions.setup import Setup
-from bristle.formats.output import replacing
 from bristle.recording.chunks import CHUNK_STEPS, pack
 from bristle.recording.frames import SIGNATURE, Framer, deflate
 from bristle.recording.tape import MOST_EVENTS, MOST_HOURS, Entry, Rows, Tape
@@ -56,8 +54,9 @@ def release() -> str:
     return version("bristle")
 
 
-def title_of(setup: Setup) -> Title:
-    return Title(release(), PHYSICS, datetime.now(UTC), setup.car.name, setup.tyres[0].name, setup.track.name)
+def title_of(setup: Setup, began: datetime | None = None) -> Title:
+    names = setup.car.name, setup.tyres[0].name, setup.track.name
+    return Title(release(), PHYSICS, began or datetime.now(UTC), *names)
 
 
 def cuttings(tape: Tape, start: int, last_checksum: int | None = None) -> Iterator[Cutting]:
@@ -85,9 +84,11 @@ class Encoder:
         self._encode = msgspec.msgpack.Encoder(enc_hook=from_numpy).encode
         self._event_bytes = 0
 
-    def head(self, setup: Setup) -> bytes:
+    def head(self, setup: Setup, began: datetime | None = None) -> bytes:
         return (
-            SIGNATURE + self._frame(self._encode(title_of(setup))) + self._frame(deflate(self._encode(setup)))
+            SIGNATURE
+            + self._frame(self._encode(title_of(setup, began)))
+            + self._frame(deflate(self._encode(setup)))
         )
 
     def chunks(self, cutting: Cutting) -> bytes:
@@ -106,11 +107,10 @@ class Encoder:
         return b"".join(frames)
 
 
-def write_recording(path: Path, tape: Tape, last_checksum: int) -> None:
+def write_recording(file: BinaryIO, tape: Tape, last_checksum: int, began: datetime | None = None) -> None:
     encoder = Encoder()
-    with replacing(path) as file:
-        file.write(encoder.head(tape.setup))
-        for cutting in cuttings(tape, 0, last_checksum):
-            file.write(encoder.chunks(cutting))
+    file.write(encoder.head(tape.setup, began))
+    for cutting in cuttings(tape, 0, last_checksum):
+        file.write(encoder.chunks(cutting))
     if tape.full:
-        warnings.warn(f"{path}: {FULL}", RuntimeWarning, stacklevel=3)
+        warnings.warn(FULL, RuntimeWarning, stacklevel=3)

@@ -12,6 +12,7 @@ from panda3d.core import GraphicsPipeSelection, load_prc_file_data
 from PIL import Image
 
 from bristle.definitions.base import InputError, StartError
+from bristle.formats.output import replacing
 
 Window = Any  # a ShowBase
 
@@ -81,6 +82,7 @@ def save_screenshot(window: Window, path: Path) -> None:
     kind = "JPEG" if path.suffix.lower() in (".jpg", ".jpeg") else "PNG"
     Image.fromarray(pixels(window)).save(encoded, kind, quality=90, compress_level=3)
     try:
-        path.write_bytes(encoded.getvalue())
+        with replacing(path) as file:
+            file.write(encoded.getvalue())
     except OSError as error:
         raise InputError(f"{path}: cannot save the screenshot: {error.strerror}") from error

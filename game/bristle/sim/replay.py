@@ -2,99 +2,50 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from os import PathLike
-from typing import TypeVar
+from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace
 
 from bristle.core.library import STEP_RATE
-from bristle.core.simulation import SAMPLE
+from bristle.core.simulation import PAGE_STEPS, SAMPLE
 from bristle.definitions.base import InputError
 from bristle.definitions.car import Car
-from bristle.definitions.checks import checked, file_path, number
-from bristle.definitions.events import Event, Inflate, Rain, Refit
-from bristle.definitions.setup import RainRate, Setup
-from bristle.definitions.tyre import TyreSet
+from bristle.definitions.checks import file_path, number
+from bristle.definitions.setup import Setup
 from bristle.formats.source import Source
-from bristle.recording.reader import Recording, read_recording
+from bristle.recording.chunks import as_stored
+from bristle.recording.reader import Recording, is_recording, read_recording
 from bristle.recording.tape import MOST_STEPS, START, Mark, Return, Rows, Tape
 from bristle.recording.trace import trace_rows
+from bristle.recording.versions import PHYSICS
+from bristle.recording.writer import release
 from bristle.sim.channels import Channels
-from bristle.sim.setup import TyreChoice, at_pressure, resolve_car
+from bristle.sim.held import HeldSimulation
+from bristle.sim.setup import TyreChoice
 from bristle.sim.simulation import LONGEST_LOG, Simulation, Snapshot
+from bristle.sim.table import drive_table
+from bristle.sim.what_if import AS_RECORDED, WhatIf, what_if
 
 _MOST_SNAPSHOTS = 1000  # kept for returns still to come; any more are reached from keyframes
-Fitted = TypeVar("Fitted", Setup, Refit)
 
 
-@dataclass(frozen=True)
-class WhatIf:
-    """What to change, from start to end. None is as recorded."""
-
-    car: Car | None = None
-    tyres: TyreSet | None = None
-    pressure_kpa: float | None = None
-    rain_mm_h: float | None = None
-
-    def __bool__(self) -> bool:
-        return self != WhatIf()
-
-    def __str__(self) -> str:
-        rain, kpa = self.rain_mm_h, self.pressure_kpa
-        parts = (
-            self.car and self.car.name,
-            self.tyres and self.tyres[0].name,
-            kpa and f"{kpa:g} kPa",
-            rain is not None and (f"{rain:g} mm/h of rain" if rain else "no rain"),
-        )
-        return ", ".join(part for part in parts if part)
-
-    def setup(self, setup: Setup) -> Setup:
-        return replace(
-            self._fit(setup), rain_mm_h=setup.rain_mm_h if self.rain_mm_h is None else self.rain_mm_h
-        )
-
-    def event(self, event: Event) -> Event:
-        match event:
-            case Refit():
-                return self._fit(event)
-            case Rain() if self.rain_mm_h is not None:
-                return Rain(self.rain_mm_h)
-            case Inflate() if self.pressure_kpa:
-                return Inflate(self.pressure_kpa)
-        return event
-
-    def _fit(self, fitted: Fitted) -> Fitted:
-        if self.car:
-            fitted = replace(fitted, car=self.car, assists=self.car.assists)
-        return replace(
-            fitted, tyres=tuple(at_pressure(t, self.pressure_kpa) for t in self.tyres or fitted.tyres)
-        )
+def is_drive(path: Path) -> bool:
+    """A recording, and not a table of controls; even one that is damaged from its first byte."""
+    return path.suffix.lower() == ".drive" or is_recording(path)
 
 
-AS_RECORDED = WhatIf()
-
-
-def what_if(
-    tape: Tape,
-    car: Source | Car | None = None,
-    tyres: TyreChoice = None,
-    compound: int | str | None = None,
-    pressure_kpa: float | None = None,
-    rain_mm_h: float | None = None,
-) -> WhatIf:
-    """Another car brings its own tyres and assists."""
-    rain_mm_h = checked(rain_mm_h, RainRate | None, "rain_mm_h")
-    pressure_kpa = None if pressure_kpa is None else number("pressure_kpa", pressure_kpa, 10, 1500)
-    if car is None and tyres is None:
-        if compound is not None:
-            raise InputError("a recording holds only the compound that was driven, so name the tyres too")
-        return WhatIf(None, None, pressure_kpa, rain_mm_h)
-    new_car, new_tyres = resolve_car(tape.setup.car if car is None else car, tyres, compound or 0)
-    return WhatIf(None if car is None else new_car, new_tyres, pressure_kpa, rain_mm_h)
+def open_drive(
+    path: Path, changes: Callable[[Setup], WhatIf], track: Source | None = None
+) -> tuple[Recording, WhatIf]:
+    """A recording and what to change in it; or a table of controls, driven with those changes made."""
+    if not is_drive(path):
+        return drive_table(path, changes, track), AS_RECORDED
+    if track:
+        raise InputError(f"{path}: a recording has its own track; --track is for a table of controls")
+    recording = read_recording(path)
+    return recording, changes(recording.tape.setup)
 
 
 def end_of(tape: Tape, until: float | None) -> Mark:
@@ -106,15 +57,23 @@ def end_of(tape: Tape, until: float | None) -> Mark:
 
 
 class Replay:
-    """A new simulation that is fed a recording's controls and events, and so makes a tape of its own."""
+    """A new simulation that is fed a recording's controls and events, and so makes a tape of its own.
+
+    It runs free, or else is `held` to the recording's trace. Only what `repeats` may be shown running free
+    as the drive that it was.
+    """
 
     def __init__(
-        self, recording: Recording, changes: WhatIf = AS_RECORDED, until: float | None = None
+        self,
+        recording: Recording,
+        changes: WhatIf = AS_RECORDED,
+        until: float | None = None,
+        held: bool = False,
     ) -> None:
         self.recording, self.changes = recording, changes
-        self.end = end_of(recording.tape, until)
+        self.end = end_of(tape := recording.tape, until)
         try:
-            self.sim = Simulation.from_setup(changes.setup(recording.tape.setup))
+            self.sim = HeldSimulation(tape) if held else Simulation.from_setup(changes.setup(tape.setup))
         except InputError as error:
             raise InputError(f"{recording.path}: {error}") from None
 
@@ -146,6 +105,36 @@ class Replay:
         return self.sim
 
 
+def repeats(recording: Recording, until: float | None = None) -> bool:
+    """Whether today's physics makes the same trace of its controls, to the last stored digit."""
+    free, compared = Replay(recording, until=until), 0
+
+    def agree_until(stop: int) -> bool:
+        then, now = (tape.read("poses", compared, stop) for tape in (recording.tape, free.sim.tape))
+        return bool((as_stored(then) == as_stored(now)).all())
+
+    for _ in free.blocks(log=False):
+        if (steps := free.sim.tape.steps) % PAGE_STEPS == 0:
+            if not agree_until(steps):
+                return False
+            compared = steps
+    return agree_until(free.end.steps)
+
+
+def made_by(recording: Recording) -> str:
+    title = recording.title
+    return (
+        f"Bristle {title.made_by} (physics {title.physics}) made it; this is {release()} (physics {PHYSICS})."
+    )
+
+
+def held_notice(recording: Recording) -> str:
+    return (
+        "The physics differs, so this drive is held to its trace: its path, speed and times are its own, "
+        f"and its wheels, forces and ruts are estimates. {made_by(recording)}"
+    )
+
+
 def replay(
     path: str | PathLike[str],
     tyres: TyreChoice = None,
@@ -157,13 +146,17 @@ def replay(
     until: float | None = None,
     as_driven: bool = False,
 ) -> Channels:
-    """Every step of a recording, simulated afresh; or, `as_driven`, its trace of ten poses a second."""
-    recording = read_recording(file_path(path))
+    """Every step of a recording or a table of controls; or, `as_driven`, its trace of ten poses a second.
+
+    A drive that today's physics does not repeat is held to its trace, with a warning. A what-if runs free.
+    """
+    recording, changes = open_drive(
+        file_path(path), lambda setup: what_if(setup, car, tyres, compound, pressure_kpa, rain_mm_h)
+    )
     if recording.damage:
         raise InputError(f"{path}: {recording.flaw}")
     if recording.flaw:
         warnings.warn(f"{path}: {recording.flaw}", RuntimeWarning, stacklevel=2)
-    changes = what_if(recording.tape, car, tyres, compound, pressure_kpa, rain_mm_h)
     steps = end_of(recording.tape, until).steps
     if as_driven:
         if changes:
@@ -173,7 +166,9 @@ def replay(
         raise InputError(
             f"{path}: a log holds at most {LONGEST_LOG} s. Give until=, or use bristle replay --csv"
         )
+    if held := not changes and not repeats(recording, until):
+        warnings.warn(f"{path}: {held_notice(recording)}", RuntimeWarning, stacklevel=2)
     log = bytearray()
-    for rows in Replay(recording, changes, until).blocks():
+    for rows in Replay(recording, changes, until, held).blocks():
         log += rows.view(np.uint8).data
     return Channels(np.frombuffer(log, SAMPLE))

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import length_hint
 from os import PathLike
 
 import numpy as np
@@ -22,6 +23,7 @@ from bristle.definitions.driver_input import DriverInput
 from bristle.definitions.events import Event, Inflate, Place, Rain, Refit, Reset
 from bristle.definitions.setup import Setup
 from bristle.definitions.track import Track
+from bristle.formats.output import replacing
 from bristle.formats.source import Source
 from bristle.recording.keyframes import Keyframes
 from bristle.recording.tape import Mark, Return, Tape
@@ -33,6 +35,7 @@ from bristle.sim.setup import TyreChoice, resolve_setup
 
 LONGEST_RUN = 24 * 3600  # s in one call
 LONGEST_LOG = 2 * 3600  # s, at 0.17 MB a second
+_TICKS = 3_000_000  # in a step: time is counted in whole ticks, so that no rounding builds up
 _NO_ROWS = np.empty(0, SAMPLE)
 
 
@@ -43,6 +46,7 @@ class Snapshot:
     saved: Saved = field(repr=False)
     driver: Memory = field(repr=False)
     mark: Mark
+    spare_ticks: int = field(repr=False)
 
 
 class Simulation:
@@ -76,6 +80,7 @@ class Simulation:
         self._core = CoreSimulation(assemble_model(setup), self.world, setup.rain_mm_h)
         self._driver = Driver(self._core, setup.surfaces)
         self._recoveries = 0
+        self._spare_ticks = _TICKS // 2  # asked for and not yet stepped; half a step rounds to the nearest
         start = setup.track.start
         self._place(Place(start.x, start.y, start.heading, z=start.z))
         self.tape = Tape(setup)
@@ -107,16 +112,27 @@ class Simulation:
         low_range: ArrayLike = False,
         lockers: ArrayLike = False,
     ) -> Channels:
-        """Each control is a number, or an array with one entry a step. Without `log` the result is empty."""
-        steps = round(number("seconds", seconds, 0, LONGEST_LOG if log else LONGEST_RUN) * STEP_RATE)
+        """Each control is a number, or an array with one entry a step. Without `log` the result is empty.
+
+        What is left over after whole steps is carried to the next call, so short calls keep time.
+        """
+        steps, spare = self._in_steps(number("seconds", seconds, 0, LONGEST_LOG if log else LONGEST_RUN))
         plain = starter is low_range is lockers is False
         if plain and self._core.held.hold(steer, throttle, brake, handbrake, clutch, gear, self.setup.car):
-            return Channels(self._advance(steps, log, self._core.take_held))
-        gears = len(self.setup.car.transmission.gears)
-        controls = pack_controls(
-            steps, gears, steer, throttle, brake, handbrake, clutch, gear, starter, low_range, lockers
-        )
-        return Channels(self._advance(steps, log, self._core.feed(controls)))
+            take = self._core.take_held
+        else:
+            gears = len(self.setup.car.transmission.gears)
+            given = (steer, throttle, brake, handbrake, clutch, gear, starter, low_range, lockers)
+            entries = next(filter(None, map(length_hint, given)), steps)
+            if entries != steps and abs(entries - seconds * STEP_RATE) < 0.999:  # rounded the other way
+                steps, spare = entries, self._spare_ticks
+            take = self._core.feed(pack_controls(steps, gears, *given))
+        self._spare_ticks = spare
+        return Channels(self._advance(steps, log, take))
+
+    def _in_steps(self, seconds: float) -> tuple[int, int]:
+        """The whole steps that are due after so long, and the ticks that are left over."""
+        return divmod(self._spare_ticks + round(seconds * (STEP_RATE * _TICKS)), _TICKS)
 
     def drive(self, steps: int, driver_input: DriverInput | None) -> NDArray[np.void]:
         """Takes steps for a player, through the steering aid; with None, the autopilot drives."""
@@ -138,11 +154,11 @@ class Simulation:
         placing the car at the route's start if it is elsewhere. With no route it drives a figure of eight.
         """
         longest = LONGEST_LOG if log else LONGEST_RUN
-        steps = round(number("seconds", longest if seconds is None else seconds, 0, longest) * STEP_RATE)
+        steps, spare = self._in_steps(number("seconds", longest if seconds is None else seconds, 0, longest))
         laps = 1 if laps is seconds is None else laps
-        return Channels(
-            self._driver.race(steps, laps, seconds is None, route, log, self._advance, self.apply)
-        )
+        rows = self._driver.race(steps, laps, seconds is None, route, log, self._advance, self.apply)
+        self._spare_ticks = spare
+        return Channels(rows)
 
     def play(self, controls: NDArray[np.void], log: bool = True) -> NDArray[np.void]:
         """Takes a step for each row of quantised controls, such as a tape's."""
@@ -175,6 +191,9 @@ class Simulation:
 
     def apply(self, event: Event) -> None:
         event = checked(event, Event)
+        if event == Reset():
+            now = self.sample
+            event = Reset(nearest_haven(self.world, now["x"], now["y"], now["z"], now["yaw"]))
         self._undergo(event)
         self.tape.add(event)
 
@@ -184,12 +203,11 @@ class Simulation:
                 if not self.setup.track.holds(place.x, place.y):
                     raise InputError(f"({place.x:g}, {place.y:g}) is off the edge of the track's land")
                 self._place(place)
-            case Reset():
-                now = self.sample
+            case Reset(Place() as place):
                 self._core.fit_tyres()
                 ground = self._core.state.ground
                 route, covered = ground.route, ground.covered
-                self._place(nearest_haven(self.world, now["x"], now["y"], now["z"], now["yaw"]))
+                self._place(place)
                 if ground.route == route:  # the lap goes on
                     ground.covered = covered
             case Rain(mm_h):
@@ -207,12 +225,14 @@ class Simulation:
         self._core.place(place.x, place.y, SKY if place.z is None else place.z, place.heading, place.speed)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self._core, self.setup, self._core.save(), self._driver.save(), self.tape.here)
+        saved, driver = self._core.save(), self._driver.save()
+        return Snapshot(self._core, self.setup, saved, driver, self.tape.here, self._spare_ticks)
 
     def restore(self, snapshot: Snapshot) -> None:
         if not isinstance(snapshot, Snapshot) or snapshot.owner is not self._core:
             raise InputError("restore needs a snapshot from this simulation")
         self._load(snapshot)
+        self._spare_ticks = snapshot.spare_ticks
         self.tape.add(Return(*snapshot.mark))
 
     def _load(self, snapshot: Snapshot) -> None:
@@ -223,7 +243,9 @@ class Simulation:
 
     def rewind(self, seconds: float) -> None:
         """Goes back in time, ruts, heat and weather too; at most to the start."""
-        self.return_to(self.tape.back(round(number("seconds", seconds, 0, LONGEST_RUN) * STEP_RATE)))
+        steps, spare = self._in_steps(-number("seconds", seconds, 0, LONGEST_RUN))
+        self.return_to(self.tape.back(-steps))
+        self._spare_ticks = spare
 
     def return_to(self, mark: Mark) -> None:
         """Makes all as it was at a mark on the tape, by stepping again from a keyframe."""
@@ -233,14 +255,20 @@ class Simulation:
         if keyframe:
             self._load(keyframe)
         for leg in legs:
+            at = leg[0].steps
             for part in self.tape.between(*leg):
                 if isinstance(part, np.ndarray):
-                    self._core.rerun(part)
+                    self._rerun(at, part)
+                    at += len(part)
                 elif not isinstance(part, Return):
                     self._undergo(part)
         self._recoveries = self._core.state.recoveries
         self._driver.reset()
         self.tape.add(Return(*mark))
+
+    def _rerun(self, start: int, controls: NDArray[np.void]) -> None:
+        """Takes again the steps that follow `start` steps of the tape."""
+        self._core.rerun(controls)
 
     def checksum(self) -> int:
         """Of the whole state: equal on every machine after the same controls and events."""
@@ -249,7 +277,8 @@ class Simulation:
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a recording of everything since the simulation was made."""
         try:
-            write_recording(file_path(path), self.tape, self.checksum())
+            with replacing(file_path(path)) as file:
+                write_recording(file, self.tape, self.checksum())
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}") from error
 

@@ -10,11 +10,10 @@ from bristle.core.library import STEP_RATE
 from bristle.core.simulation import PAGE_STEPS, POSE_STEPS
 from bristle.definitions.checks import file_path, number
 from bristle.recording.chunks import as_stored
-from bristle.recording.reader import Recording, read_recording
+from bristle.recording.reader import read_recording
 from bristle.recording.tape import Rows
 from bristle.recording.versions import PHYSICS
-from bristle.recording.writer import release
-from bristle.sim.replay import Replay
+from bristle.sim.replay import Replay, made_by
 
 PARTED = 0.01  # m, where no tolerance is given
 
@@ -72,18 +71,6 @@ def judge(replay: Replay, tolerance: float | None = None) -> Verdict:
         f"The paths are {paths}. {_reason(replay)}{cut}"
     )
     return Verdict(passed, message, differs_at, parts_at, widest)
-
-
-def repeats(replay: Replay) -> bool:
-    """Whether it went as it was driven, as far as the recording is sound."""
-    return _first_difference(replay) is None
-
-
-def made_by(recording: Recording) -> str:
-    title = recording.title
-    return (
-        f"Bristle {title.made_by} (physics {title.physics}) made it; this is {release()} (physics {PHYSICS})."
-    )
 
 
 def _reason(replay: Replay) -> str:

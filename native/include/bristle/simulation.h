@@ -71,8 +71,11 @@ typedef struct {
 // Takes `steps` steps, moving `stride` controls on each time. `log` is NULL, or has a row for each step.
 BR_API int64_t br_run(const BrSimulation *sim, const BrControls *controls, int32_t stride, int64_t steps,
                       BrSample *log);
-// Takes steps that are on the tape already.
-BR_API void br_rerun(const BrSimulation *sim, const BrControls *controls, int64_t steps);
+// The same, with a row of `controls` and of `holds` for each step.
+BR_API int64_t br_run_held(const BrSimulation *sim, const BrControls *controls, const BrHold *holds,
+                           int64_t steps, BrSample *log);
+// Takes steps that are on the tape already. `holds` may be NULL.
+BR_API void br_rerun(const BrSimulation *sim, const BrControls *controls, const BrHold *holds, int64_t steps);
 
 // Stands the car on the ground at (x, y), on the level nearest z, with its wheels rolling.
 BR_API void br_place(const BrSimulation *sim, double x, double y, double z, float heading, float speed);

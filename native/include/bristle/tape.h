@@ -1,4 +1,4 @@
-// What the core writes down as it steps. Nothing here feeds back into the physics.
+// What the core writes down as it steps, and reads back to follow an old drive.
 #pragma once
 
 #include "base.h"
@@ -22,6 +22,17 @@ typedef struct {
     float rain_mm_h, wetness, level_water_mm;
     int32_t gear;
 } BrPose;
+
+typedef enum { BR_NOTHING, BR_POSE_ALONE, BR_POSE_AND_MOTION } BrKnown;
+
+// Where a recording's trace has the car after one step.
+typedef struct {
+    BrPose pose;
+    BrLanes velocity; // m/s, world axes
+    BrLanes spin;     // rad/s, body axes
+    float impact;     // m/s
+    int32_t known;    // a BrKnown: the rest is left to the physics
+} BrHold;
 
 enum { BR_PAGE_STEPS = 10 * BR_STEP_RATE, BR_POSE_STEPS = BR_STEP_RATE / 10 };
 

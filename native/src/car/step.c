@@ -1,6 +1,7 @@
 #include "car/step.h"
 
 #include "car/chassis.h"
+#include "car/hold.h"
 #include "car/observe.h"
 #include "car/terrain.h"
 #include "ground/collide.h"
@@ -32,7 +33,7 @@ INLINE bool is_sane(const BrBody *body) {
     return all((magnitude(body->velocity) < FASTEST) & (magnitude(body->spin) < FASTEST_SPIN));
 }
 
-INLINE void step(const BrSimulation *sim, const BrControls *packed, BrSample *sample) {
+INLINE void step(const BrSimulation *sim, const BrControls *packed, const BrHold *hold, BrSample *sample) {
     const BrModel *model = sim->model;
     BrState *state = sim->state;
     BrMotion *motion = &state->motion;
@@ -54,8 +55,12 @@ INLINE void step(const BrSimulation *sim, const BrControls *packed, BrSample *sa
     state->step++;
     if (RARELY(!is_sane(&motion->body)))
         return recover(sim, sample);
-    collide_body(sim->world, &state->ground, &model->hull, &motion->body, &axes);
-    move_body(&motion->body);
+    if (hold) {
+        hold_car(state, hold);
+    } else {
+        collide_body(sim->world, &state->ground, &model->hull, &motion->body, &axes);
+        move_body(&motion->body);
+    }
     follow_route(sim->world, &state->ground, &motion->body);
 
     bool slow = state->step % SLOW_EVERY == 0;
@@ -68,8 +73,16 @@ INLINE void step(const BrSimulation *sim, const BrControls *packed, BrSample *sa
         observe(sample, sim, &controls, &corners, &contact, &drive, &reaction, acceleration);
 }
 
-void step_quietly(const BrSimulation *sim, const BrControls *controls) { step(sim, controls, 0); }
+void step_quietly(const BrSimulation *sim, const BrControls *controls) { step(sim, controls, 0, 0); }
 
 void step_observed(const BrSimulation *sim, const BrControls *controls, BrSample *sample) {
-    step(sim, controls, sample);
+    step(sim, controls, 0, sample);
+}
+
+void step_held(const BrSimulation *sim, const BrControls *controls, const BrHold *hold, BrSample *sample) {
+    if (hold->known == BR_NOTHING)
+        return step_observed(sim, controls, sample);
+    BrControls geared = in_held_gear(*controls, hold);
+    step(sim, &geared, hold, sample);
+    sample->rpm = hold->pose.rpm;
 }

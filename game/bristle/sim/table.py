@@ -1,0 +1,130 @@
+"""A table of controls as a whole drive: its first row says what is driven, and from where."""
+
+import base64
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec.structs import asdict, replace
+
+from bristle.definitions.base import InputError
+from bristle.definitions.car import Car
+from bristle.definitions.checks import checked
+from bristle.definitions.events import Place
+from bristle.definitions.setup import Setup, Surfaces
+from bristle.definitions.track import Track
+from bristle.definitions.tyre import TyreSet
+from bristle.formats.cars import load_car
+from bristle.formats.source import Source, beside, built_in_files, listed_file
+from bristle.formats.surfaces import load_surfaces
+from bristle.formats.tracks import load_track
+from bristle.formats.tyres import load_tyres
+from bristle.recording.controls_csv import Start, read_table, write_table
+from bristle.recording.frames import Damage, deflate, inflate
+from bristle.recording.reader import MOST_SETUP_BYTES, Recording
+from bristle.recording.tape import Mark, Return, Tape
+from bristle.recording.writer import title_of
+from bristle.sim.setup import resolve_setup
+from bristle.sim.simulation import Simulation
+from bristle.sim.what_if import WhatIf
+
+T = TypeVar("T")
+_PACKED = "packed:"  # begins a whole definition, where no built-in name stands for it
+
+
+def export_table(file: BinaryIO, tape: Tape, end: Mark) -> list[str]:
+    """Writes the drive that led to a mark, and gives the kinds of event that a table cannot hold."""
+    place, left_out, runs = None, set(), []
+    for leg in reversed(list(tape.past(end))):
+        for part in tape.between(*leg):
+            if isinstance(part, np.ndarray):
+                runs.append(part)
+            elif isinstance(part, Place) and not runs:
+                place = part
+            elif not isinstance(part, Return):
+                left_out.add(type(part).__name__.lower())
+    write_table(file, runs, _start_of(tape.setup, place))
+    return sorted(left_out)
+
+
+def _start_of(setup: Setup, place: Place | None) -> Start:
+    car = _name("car", setup.car, lambda path: load_car(path)[0])
+    own_tyres = not car.startswith(_PACKED) and load_car(car)[1] == setup.tyres
+    start: Start = {
+        "car": car,
+        "tyres": "" if own_tyres else _name("tyre", setup.tyres, load_tyres),
+        "track": _name("track", setup.track, load_track),
+        "surfaces": "" if setup.surfaces == load_surfaces() else _packed(setup.surfaces),
+        "assists": " ".join(setup.assists) or "none",
+        "rain_mm_h": setup.rain_mm_h,
+        "warm": int(setup.warm),
+    }
+    return {
+        key: value
+        for key, value in (start | (asdict(place) if place else {})).items()
+        if value not in ("", None)
+    }
+
+
+def _name(kind: str, definition: T, load: Callable[[Path], T]) -> str:
+    alike = (name for name, path in built_in_files(kind).items() if load(path) == definition)
+    return next(alike, None) or _packed(definition)
+
+
+def _packed(definition: object) -> str:
+    """In letters and digits that a spreadsheet leaves alone."""
+    return _PACKED + base64.b32encode(deflate(msgspec.msgpack.encode(definition))).decode()
+
+
+def drive_table(path: Path, changes: Callable[[Setup], WhatIf], track: Source | None = None) -> Recording:
+    """Drives it once, to make a recording. `changes` and `track` overrule its first row."""
+    controls, start = read_table(path)
+    try:
+        setup = _setup_of(path, start)
+        given = {key: value for key, value in start.items() if key in Place.__struct_fields__}
+        place = checked(Place(**given)) if given else None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    if track is not None and (other := load_track(track)) != setup.track:
+        setup, place = replace(setup, track=other), None if "track" in start else place
+    sim = Simulation.from_setup(changes(setup).setup(setup))
+    if place:
+        sim.apply(place)
+    sim.play(controls, log=False)
+    return Recording(path, title_of(sim.setup), sim.tape, sim.checksum())
+
+
+def _setup_of(path: Path, start: Start) -> Setup:
+    def given(column: str, kind: str, definition: Any, default: object) -> Any:
+        if not (cell := start.get(column)):
+            return default
+        if cell.startswith(_PACKED):
+            return _unpacked(column, cell, definition)
+        return listed_file(kind, cell) or (beside(path, cell) if {".", "/", "\\"} & set(cell) else cell)
+
+    assists = start["assists"].lower().split() if "assists" in start else None
+    setup = resolve_setup(
+        given("car", "car", Car, "coupe"),
+        given("track", "track", Track, "pad"),
+        given("tyres", "tyre", TyreSet, None),
+        compound=0,
+        rain_mm_h=start.get("rain_mm_h", 0.0),
+        assists=() if assists == ["none"] else assists,
+        warm=start.get("warm", False),
+        pressure_kpa=None,
+    )
+    return (
+        replace(setup, surfaces=_unpacked("surfaces", start["surfaces"], Surfaces))
+        if "surfaces" in start
+        else setup
+    )
+
+
+def _unpacked(column: str, cell: str, definition: Any) -> Any:
+    try:
+        data = inflate(base64.b32decode(cell.removeprefix(_PACKED)), MOST_SETUP_BYTES)
+        return msgspec.msgpack.decode(data, type=definition)
+    except (ValueError, Damage, msgspec.DecodeError, RecursionError):
+        raise InputError(f"what is packed under {column} has been changed or cut short") from None

@@ -1,0 +1,86 @@
+"""What to change in a drive, from its start to its end."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from bristle.definitions.base import InputError
+from bristle.definitions.car import Car
+from bristle.definitions.checks import checked, number
+from bristle.definitions.events import Event, Inflate, Rain, Refit, Reset
+from bristle.definitions.setup import RainRate, Setup
+from bristle.definitions.tyre import TyreSet
+from bristle.formats.source import Source
+from bristle.sim.setup import TyreChoice, at_pressure, resolve_car
+
+Fitted = TypeVar("Fitted", Setup, Refit)
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """None is as recorded."""
+
+    car: Car | None = None
+    tyres: TyreSet | None = None
+    pressure_kpa: float | None = None
+    rain_mm_h: float | None = None
+
+    def __bool__(self) -> bool:
+        return self != WhatIf()
+
+    def __str__(self) -> str:
+        rain, kpa = self.rain_mm_h, self.pressure_kpa
+        parts = (
+            self.car and self.car.name,
+            self.tyres and self.tyres[0].name,
+            kpa and f"{kpa:g} kPa",
+            rain is not None and (f"{rain:g} mm/h of rain" if rain else "no rain"),
+        )
+        return ", ".join(part for part in parts if part)
+
+    def setup(self, setup: Setup) -> Setup:
+        return replace(
+            self._fit(setup), rain_mm_h=setup.rain_mm_h if self.rain_mm_h is None else self.rain_mm_h
+        )
+
+    def event(self, event: Event) -> Event:
+        match event:
+            case Refit():
+                return self._fit(event)
+            case Reset() if self:  # the car is somewhere else by now
+                return Reset()
+            case Rain() if self.rain_mm_h is not None:
+                return Rain(self.rain_mm_h)
+            case Inflate() if self.pressure_kpa:
+                return Inflate(self.pressure_kpa)
+        return event
+
+    def _fit(self, fitted: Fitted) -> Fitted:
+        if self.car:
+            fitted = replace(fitted, car=self.car, assists=self.car.assists)
+        return replace(
+            fitted, tyres=tuple(at_pressure(t, self.pressure_kpa) for t in self.tyres or fitted.tyres)
+        )
+
+
+AS_RECORDED = WhatIf()
+
+
+def what_if(
+    setup: Setup,
+    car: Source | Car | None = None,
+    tyres: TyreChoice = None,
+    compound: int | str | None = None,
+    pressure_kpa: float | None = None,
+    rain_mm_h: float | None = None,
+) -> WhatIf:
+    """Another car brings its own tyres and assists."""
+    rain_mm_h = checked(rain_mm_h, RainRate | None, "rain_mm_h")
+    pressure_kpa = None if pressure_kpa is None else number("pressure_kpa", pressure_kpa, 10, 1500)
+    if car is None and tyres is None:
+        if compound is not None:
+            raise InputError("a recording holds only the compound that was driven, so name the tyres too")
+        return WhatIf(None, None, pressure_kpa, rain_mm_h)
+    new_car, new_tyres = resolve_car(setup.car if car is None else car, tyres, compound or 0)
+    return WhatIf(None if car is None else new_car, new_tyres, pressure_kpa, rain_mm_h)
