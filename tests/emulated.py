@@ -26,6 +26,12 @@ G29 = {
     "effects": [CONSTANT, GAIN, AUTOCENTRE],
     "range_deg": 900,
 }
+SET_UP_G29 = """\
+[devices."046d:c24f/4/25"]
+strength_nm = 2.2
+direction = "steering"
+invert = false
+"""
 DIRECT_DRIVE = {
     "name": "Emulated direct drive",
     "model": (0x1209, 0x0001),
@@ -85,11 +91,13 @@ class Bench:
         return Device(self.folder, f"event{self._plugged}", **kind | changes)
 
     @contextmanager
-    def game(self, *options, home=None):
-        """The real game with no window, at 10 frames a second. Gives its G29, once that has its force."""
+    def game(self, *options, home, settings=""):
+        """The real game with no window, at 10 frames a second. Gives a set-up G29, once it has its force."""
         wheel = self.plug(G29)
+        home.mkdir(exist_ok=True)
+        (home / "settings.toml").write_text(f"{settings}\n{SET_UP_G29}")
         command = [sys.executable, "-m", "bristle", "--offscreen", "--quality", "low", "--fps", "10"]
-        environment = os.environ | self.environment | ({"BRISTLE_HOME": str(home)} if home else {})
+        environment = os.environ | self.environment | {"BRISTLE_HOME": str(home)}
         with subprocess.Popen([*command, "--seconds", "120", *options], env=environment, stderr=-1) as game:
             self.process = game
 

@@ -9,6 +9,7 @@ from bristle.controls.layouts import profile_of
 from bristle.controls.messages import Device, Report
 from bristle.formats.source import named_files
 from bristle.formats.tyres import compounds
+from emulated import SET_UP_G29
 from support import ROOT
 
 G29 = Device("046d:c24f/4/25", "G29", wheel=True, motor=True, range_deg=900, axes=[0, 1, 1, 1])
@@ -60,7 +61,13 @@ def test_every_car_can_be_taken_out_at_speed_and_drives_on(start):
     assert len(names) == len(named_files("car"))
 
 
-def test_a_click_raises_a_wheel_s_limit_by_one_step_only(start, plug_in):
+@pytest.fixture
+def set_up(home):
+    home.mkdir()
+    (home / "settings.toml").write_text(SET_UP_G29)
+
+
+def test_a_click_raises_a_wheel_s_limit_by_one_step_only(start, plug_in, set_up):
     plug_in(G29)
     game = start()
     game.press(f"{TO_CONTROLS} s enter w enter")
@@ -95,7 +102,7 @@ def test_a_wheel_s_buttons_work_the_menu(start, plug_in):
     assert game.sim.setup.rain_mm_h == 2
 
 
-def test_a_pedal_is_bound_and_a_wheel_tuned_from_the_menu(start, plug_in):
+def test_a_pedal_is_bound_and_a_wheel_tuned_from_the_menu(start, plug_in, set_up):
     plug_in(G29)
     game = start()
     game.press(f"{TO_CONTROLS} s enter s enter s s s s enter")  # Buttons and axes: the handbrake

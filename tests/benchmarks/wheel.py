@@ -20,8 +20,10 @@ def measure() -> Iterator[tuple[str, float, str, str]]:
         library = emulated.build_emulator(folder)
         for rate_hz, target in ((120, 100), (240, 200)):
             bench = emulated.Bench(Path(folder) / str(rate_hz), library)
-            (bench.folder / "settings.toml").write_text(f"force.rate_hz = {rate_hz}")
-            with bench.game("--track", "pad", "--size", "640x360", home=bench.folder) as wheel:
+            settings = f"force.rate_hz = {rate_hz}"
+            with bench.game(
+                "--track", "pad", "--size", "640x360", home=bench.folder, settings=settings
+            ) as wheel:
                 yield (
                     f"wheel movement to half of the new force, at {rate_hz}: median",
                     latency(wheel),

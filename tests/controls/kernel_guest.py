@@ -64,6 +64,7 @@ def g29():
 
 devices, serials = Devices(), count(1)
 profiles = {
+    "046d:c24f/4/25": Profile(strength_nm=2.2, invert=False, direction="steering"),
     "1209:0002/3/0": Profile(axes={"brake": Axis(1, rest=-1)}),
     "1209:0003/0/8": Profile(buttons={"gear_3": 2}),
 }

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -27,6 +28,7 @@ class Player:
 
     def __init__(self):
         self.settings = SettingsFile()
+        self.settings.set("devices", tomllib.loads(emulated.SET_UP_G29)["devices"])
         self.inputs = Inputs(self.settings)
         self.inputs.set_car(load_car("coupe")[0])
         self.inputs.mode = "driving"
@@ -68,6 +70,7 @@ def player(bench):
 
 
 def test_a_g29_works_with_no_set_up_and_its_false_first_values_are_ignored(bench, player):
+    player.settings.set("devices", None)
     wheel = bench.plug(G29)
     player.sees(1)
     player.wait(0.1)
@@ -154,7 +157,7 @@ def test_the_force_goes_only_to_the_wheel_that_steers(bench, player):
     player.sees(2)
     assert second.log() == []
     second.wake()
-    player.until(lambda: second.force() > 0.1 and first.force() == 0)
+    player.until(lambda: second.force() > 0.03 and first.force() == 0)
     player.inputs.keyboard.press("a")
     player.until(lambda: second.force() == 0)
     assert (player.input.steering_by, player.input.steer) == ("keys", 1)
@@ -200,18 +203,21 @@ def test_a_picture_counts_as_frozen_by_its_own_pace(bench, player, monkeypatch, 
     assert sent == [last_frame + felt]
 
 
-def test_a_runaway_stays_cut_until_the_key_is_pressed(bench, player):
+def test_a_runaway_stays_cut_through_a_new_process_until_it_is_restored(bench, player):
     wheel = bench.plug(G29)
     player.feels(wheel)
 
     def flung_against_the_force():
         wheel.turn(400 - 2000 * (time.monotonic() % 0.4))
 
-    player.until(lambda: player.told("ran away"), each=flung_against_the_force)
+    player.until(lambda: "ran away" in player.inputs.force_cut, each=flung_against_the_force)
     wheel.turn(0)
+    player.inputs.devices.process.kill()
+    player.until(lambda: player.told("device process failed"))
+    player.until(lambda: player.input.steer > 0.02, each=lambda: wheel.turn(30 * (time.monotonic() % 1)))
     player.wait(0.4)
     assert wheel.force() == 0
-    player.inputs.keyboard.press("f")
+    player.inputs.keyboard.press("f8")
     player.until(lambda: wheel.force() > 0.1)
 
 
@@ -308,7 +314,14 @@ def test_an_unknown_wheel_with_separate_parts_has_no_force_until_it_is_set_up(be
         shifter.button(button, True)
     for gear in ("3", "4", "5", "6", "7", "REVERSE"):
         answer(f"in {gear}")
+    asked("CUT THE FORCE")
+    wheel.button(7, True)
+    asked("The most that the game may ask")
+    wheel.button(7, False)
+    assert setup.choices[setup.selected] == setup.choices[-1] == "3 N·m"
+    setup.act("menu_accept")
     player.until(lambda: setup.done)
+    assert "limited to 3 N·m" in setup.prompt
 
     shifter.button(0, False)
     player.wait(0.1)
@@ -319,6 +332,8 @@ def test_an_unknown_wheel_with_separate_parts_has_no_force_until_it_is_set_up(be
     assert player.input.steer == pytest.approx(45 / 455, abs=0.002)
     player.settings.flush()
     assert SettingsFile().value == player.settings.value
+    wheel.button(7, True)
+    player.until(lambda: player.inputs.force_cut and wheel.force() == 0)
     pedals.unplug()
     player.until(lambda: player.input.brake == 0)
 

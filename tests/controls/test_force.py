@@ -1,6 +1,7 @@
 """Each rule of the force, on a clock of the test's own."""
 
 import math
+from collections import deque
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from bristle.controls.device.brake import Brake
 from bristle.controls.device.force import ForceShaper
 from bristle.controls.device.probe import Probe
 from bristle.controls.messages import Feel, Orders
@@ -115,7 +117,7 @@ def test_the_soft_lock_pushes_back_only_past_the_cars_lock():
 def test_a_shaking_wheel_is_cut_off_until_the_game_has_heard(shaper):
     run(shaper, 1.5, angle=lambda t: 20 * math.sin(2 * math.pi * 6 * t))
     assert shaper.runaways == 1
-    assert not run(shaper, 1).any()
+    assert not run(shaper, 1)[round(0.25 / DT) :].any()  # it brakes until the wheel is still
     run(shaper, 0.01, orders=Orders(live=False))
     assert run(shaper, 1)[-1] == pytest.approx(1.5)
 
@@ -152,6 +154,24 @@ def test_the_direction_check_is_gentle_even_if_the_strength_was_understated(answ
     assert (probe.form, probe.invert) == found
     assert most < 1.5
     assert furthest < 100
+
+
+@pytest.mark.parametrize(
+    ("said_nm", "limit_nm", "most"), [(2.2, 3, 0.12), (20, 3, 1.2 / 20), (20, 0.5, 0.5 / 20)]
+)
+def test_the_direction_check_keeps_within_twelve_percent_and_the_limit(said_nm, limit_nm, most):
+    probe = Probe(said_nm, limit_nm)
+    assert max(abs(probe.step(0.02, 0.0)) for _ in range(500)) == pytest.approx(most)
+
+
+@pytest.mark.parametrize("inertia", [0.012, 0.1])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_brake_slows_a_wheel_even_if_it_guessed_the_sign_wrongly(sign, inertia):
+    brake, spin, late = Brake(sign), 10.0, deque([0.0] * 12)
+    while not brake.done:
+        late.append(brake.step(DT, math.degrees(spin)))
+        spin += late.popleft() / inertia * DT
+    assert abs(spin) < 2
 
 
 def test_a_hand_turning_the_wheel_does_not_pass_for_the_motor():

@@ -21,7 +21,7 @@ LOCK_DEG = 455  # the coupe's
 RESET = 1
 
 
-def test_the_wheel_drives_the_car_and_feels_its_tyres(bench, tmp_path):
+def test_the_wheel_drives_the_car_and_feels_its_tyres(bench, tmp_path, home):
     (tmp_path / "track.toml").write_text(TRACK)
     felt = {}
 
@@ -35,7 +35,7 @@ def test_the_wheel_drives_the_car_and_feels_its_tyres(bench, tmp_path):
         wheel.move({Z: 1 - throttle, RZ: 1 - brake})
 
     options = ("--track", tmp_path / "track.toml", "--size", "64x64", "--record", tmp_path / "wheel.drive")
-    with bench.game(*options) as wheel:
+    with bench.game(*options, home=home) as wheel:
         pedals(1)
         time.sleep(6.5)
         pedals(0.25)

@@ -4,14 +4,20 @@ import numpy as np
 import pytest
 
 import bristle
+from bristle.definitions.settings import Force
 from bristle.formats.source import named_files
-from simulated_wheel import DIRECT, DIRECT_IN_FULL, GEARED, Rig
+from simulated_wheel import DIRECT, DIRECT_IN_FULL, FIRM, GEARED, LOOSE, Rig, Wheel, stroke
 
 wheels = pytest.mark.parametrize(
     "wheel", [GEARED, DIRECT, DIRECT_IN_FULL], ids=["geared", "direct", "in full"]
 )
 delays = pytest.mark.parametrize("delay", [0.01, 0.02])
 cars = pytest.mark.parametrize("car", list(named_files("car")))
+inertias = pytest.mark.parametrize("inertia", [0.012, 0.04, 0.1])
+
+
+def rim(inertia, limit_nm):
+    return Wheel(20, inertia, friction=0.05, drag=0.01, limit_nm=limit_nm)
 
 
 def rig_at(speed, wheel, car="coupe", **options):
@@ -70,28 +76,98 @@ def test_it_steers_into_a_slide_and_the_car_straightens(wheel, delay):
     assert rig.shaper.runaways == 0
 
 
-@wheels
-@pytest.mark.parametrize("speed", [0, 20])
-def test_a_wrong_sign_is_cut_off_for_good(wheel, speed):
-    rig = rig_at(speed, wheel, sign=-1)
+@pytest.mark.parametrize("wheel", [GEARED, *(rim(j, limit) for j in (0.012, 0.04, 0.1) for limit in (3, 8))])
+@pytest.mark.parametrize(("speed", "delay"), [(0, 0.02), (20, 0.02), (20, 0.005)])
+def test_a_wrong_sign_is_cut_and_the_rim_stopped_short_of_its_end(wheel, speed, delay):
+    rig = rig_at(speed, wheel, sign=-1, delay=delay)
     rig.run(1, lambda t: 20 * t, throttle=0.2 * bool(speed))
-    _, torques, _ = rig.run(1.5, throttle=0.2 * bool(speed))
+    angles, torques, _ = rig.run(2.5, throttle=0.2 * bool(speed))
     assert rig.shaper.runaways == 1
-    assert not torques[round(0.7 * 240) :].any()
+    assert np.abs(angles).max() < 440
+    assert swing(angles[360:]) < 0.5
+    assert not torques[360:].any()
+
+
+def flicked(kmh, wheel, car, seconds, **options):
+    """The angles from when it is let go."""
+    rig, pedals = rig_at(kmh / 3.6, wheel, car, **options), {"throttle": 0.4} if kmh else {"brake": 1}
+    rig.run(1, lambda t: (6 if kmh > 100 else 25) * max(0, 2 * t - 1), **pedals)
+    return rig, rig.run(seconds, **pedals)[0]
+
+
+@inertias
+@pytest.mark.parametrize("limit_nm", [3, 8])
+@pytest.mark.parametrize(("car", "kmh"), [("coupe", 0), ("coupe", 130), ("classic", 200), ("formula", 270)])
+def test_any_rim_settles_uncut_at_the_defaults_and_at_the_cars_own_torque(inertia, limit_nm, car, kmh):
+    rig, angles = flicked(kmh, rim(inertia, limit_nm), car, 4)
+    assert swing(angles[480:]) < 2
+    assert swing(angles[-240:]) < 0.5
+    assert rig.shaper.runaways == 0
+
+
+@inertias
+@pytest.mark.parametrize(("car", "kmh"), [("coupe", 0), ("coupe", 60), ("formula", 150)])
+@pytest.mark.parametrize(
+    "force", [Force(damping=1), Force(damping=0, smoothing_ms=50, minimum=0.2, rate_hz=60)]
+)
+def test_at_the_wildest_settings_a_shake_is_over_in_two_seconds(inertia, car, kmh, force):
+    _, angles = flicked(kmh, rim(inertia, 20), car, 3.5, gain=2, force=force)
+    assert np.abs(angles).max() < 440
+    assert swing(angles[480:]) < 2.5
+
+
+def test_the_force_that_was_eased_comes_back_in_the_hands():
+    rig, _ = flicked(130, rim(0.012, 3), "coupe", 2)
+    _, torques, samples = rig.run(4, lambda t: 20 * stroke(t, 0.5), FIRM, throttle=0.4)
+    share = torques / (samples["steering_torque"] * 3 / 8 + 1e-9)
+    assert share[150:170].mean() < 0.7
+    assert share[-60:].mean() == pytest.approx(1, abs=0.1)
+
+
+def sawing(degrees, hz):
+    return lambda t: degrees * np.sin(2 * np.pi * hz * t) * min(1, 3 * t)
 
 
 @wheels
-def test_hands_that_flick_saw_and_wind_are_not_taken_for_a_runaway(wheel):
-    def stroke(t, seconds):  # the smoothest move between two rests, as arms make
-        x = min(1, t / seconds)
-        return 10 * x**3 - 15 * x**4 + 6 * x**5
-
+@pytest.mark.parametrize("arms", [None, FIRM, LOOSE], ids=["rigid", "firm", "loose"])
+def test_hands_that_flick_saw_and_wind_are_never_cut(wheel, arms):
     for speed, hands in (
         (15, lambda t: 300 * stroke(t, 0.45)),
-        (15, lambda t: 60 * np.sin(2 * np.pi * 2.5 * t)),
-        (0, lambda t: min(450, 400 * t)),
+        (15, lambda t: 500 * stroke(t - 0.8, 0.75) - 250 * stroke(t, 0.6)),  # from lock to opposite lock
+        (15, sawing(60, 2.5)),
+        (25, sawing(20, 4)),
+        (40, sawing(15, 1.5)),
+        (0, lambda t: min(450, 700 * t)),
     ):
         rig = rig_at(speed, wheel)
         rig.run(0.8, lambda t: 0)
-        rig.run(2.2, hands)
+        rig.run(2.2, hands, arms)
         assert rig.shaper.runaways == 0
+
+
+@wheels
+def test_hands_that_catch_a_slide_are_never_cut(wheel):
+    rig = rig_at(20, wheel)
+    rig.run(1, lambda t: 40 * min(1, 2 * t), LOOSE, throttle=0.3)
+    rig.run(0.4, lambda t: 40, LOOSE, handbrake=1, clutch=1)
+
+    def along_the_path(_):
+        sample = rig.sim.sample
+        return 13 * np.degrees(np.arctan2(sample["vy"], sample["vx"]))
+
+    angles, _, _ = rig.run(3, along_the_path, LOOSE, throttle=0.2)
+    assert angles.min() < -100
+    assert rig.shaper.runaways == 0
+
+
+@wheels
+@pytest.mark.parametrize("hz", [6, 12, 25])
+def test_a_kerb_is_never_cut_and_reaches_firm_hands_in_full(wheel, hz):
+    for arms in (LOOSE, FIRM):
+        rig = rig_at(22, wheel)
+        rig.run(0.8, lambda t: 0)
+        _, torques, _ = rig.run(
+            2.5, lambda t: 20, arms, lambda t: 3 * np.sin(2 * np.pi * hz * t), throttle=0.2
+        )
+        assert rig.shaper.runaways == 0
+    assert torques[-240:].std() == pytest.approx(torques[120:240].std(), rel=0.15)

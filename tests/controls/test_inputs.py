@@ -13,6 +13,7 @@ from bristle.controls.layouts import known_layout, needs_setup, profile_of
 from bristle.controls.messages import Device, Report
 from bristle.controls.setup import Setup
 from bristle.core.library import dtype_of
+from bristle.definitions.base import InputError
 from bristle.definitions.settings import Axis, Profile
 from bristle.formats.cars import load_car
 from bristle.formats.settings import SettingsFile
@@ -97,6 +98,18 @@ def test_rebinding_takes_the_key_from_its_old_action_and_is_remembered(inputs, s
     assert tap(inputs, "c", "r") == ["camera", "reset"]
 
 
+def test_the_cut_wins_however_the_keys_are_bound(inputs, settings):
+    settings.set("keys", {"cut_force": ["space"], "restore_force": ["space", "u"]})
+    for inputs.mode in ("driving", "menu", "watching"):
+        tap(inputs, "space")
+        tap(inputs, "space")
+        assert inputs.force_cut
+        tap(inputs, "u")
+        assert not inputs.force_cut
+    with pytest.raises(InputError, match="another key first"):
+        inputs.keyboard.bind("camera", "space")
+
+
 def test_gain_is_remembered_for_each_car(inputs, settings):
     tap(inputs, "]", "]")
     assert inputs.gain == 1.1
@@ -176,7 +189,7 @@ def test_logitechs_windows_driver_reorders_the_pedals():
     assert pedals(G29, "win32") == [1, 2, 3]
 
 
-def test_only_a_geared_wheel_has_force_before_it_is_set_up(monkeypatch):
+def test_only_a_geared_wheel_can_be_confirmed_without_set_up(monkeypatch):
     """All that such a motor has is within the first limit, so no wrong figure can make it too strong."""
     known = layouts._OWN_REPORTS | layouts._LINUX_DRIVERS | layouts._WINDOWS_DRIVERS
     assert {model[:4] for model, profile in known.items() if profile.strength_nm} == {"046d"}
@@ -192,7 +205,7 @@ def test_changing_one_thing_keeps_the_rest_of_a_known_layout(settings):
     binding.tune(settings, G29, "brake", curve=2.0)
     binding.bind(settings, [G29], G29, "camera", 4)
     profile = profile_of(G29, settings.value.devices)
-    assert (profile.limit_nm, profile.strength_nm, profile.axes["brake"].curve) == (1.5, 2.2, 2)
+    assert (profile.limit_nm, profile.invert, profile.axes["brake"].curve) == (1.5, False, 2)
     assert profile.axes["throttle"] == known.axes["throttle"]
     assert profile.buttons == {a: b for a, b in known.buttons.items() if a != "shift_up"} | {"camera": 4}
 

@@ -57,16 +57,17 @@ def test_any_way_of_writing_a_table_takes_a_change(path, text):
 
 
 def test_a_bad_value_is_named_and_costs_only_itself(path):
-    device = '[devices."a:b/1/2"]\nstrength_nm = 900\nlimit_nm = 2\naxes.brake = { index = 1, curve = nan }\n'
+    device = '[devices."000a:000b/1/2"]\nstrength_nm = 900\nlimit_nm = 2\n'
+    device += "axes.brake = { index = 1, curve = nan }\n"
     path.write_text(WRITTEN.replace("0.2", '"loud"') + device, encoding="utf-8")
     settings = change("sound.mute", True)
-    profile = settings.value.devices["a:b/1/2"]
+    profile = settings.value.devices["000a:000b/1/2"]
     assert (settings.value.force.gain, profile.strength_nm, profile.limit_nm) == (1.5, None, 2)
     assert (profile.axes["brake"].index, profile.axes["brake"].curve) == (1, 1)
     assert [problem.split(": ")[1] for problem in settings.problems] == [
         "sound.volume",
-        "devices.a:b/1/2.strength_nm",
-        "devices.a:b/1/2.axes.brake.curve",
+        "devices.000a:000b/1/2.strength_nm",
+        "devices.000a:000b/1/2.axes.brake.curve",
     ]
     assert '"loud"' in path.read_text(encoding="utf-8")
 

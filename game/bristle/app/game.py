@@ -146,6 +146,10 @@ class Game:
                 self._resume() if self.menu else self._open_menu()
             case "map" if not self._shell.inputs.setup:
                 self._resume() if self.menu and self.menu.section == "Place" else self._open_menu("Place")
+            case "confirm_wheel":
+                self._shell.inputs.confirm_wheel()
+                if self._shell.inputs.setup and not self.menu:
+                    self._open_menu()  # the drive waits until the hands are back
             case "help":
                 self.coach.all_shown = not self.coach.all_shown
             case "throttle" | "brake":

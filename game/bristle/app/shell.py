@@ -1,6 +1,7 @@
 """What a drive and a replay both run in: the window, the scene, the HUD, the controls and the sound."""
 
 import gc
+import math
 import signal
 import threading
 import time
@@ -59,6 +60,7 @@ class Shell:
         self._ruts: Callable[[float, float], Any] = lambda x, y: None
         self._drag_start: tuple[float, float] | None = None
         self._problems_told = 0
+        self._standing: list[str] = []
         self._frames_drawn = 0
         self._wants_screenshot = False
         inputs.keyboard.listen(screen.window)
@@ -173,6 +175,8 @@ class Shell:
             self.set_fullscreen(not self.screen.fullscreen)
         elif action == "screenshot":
             self._wants_screenshot = True
+        elif action == "confirm_wheel":  # a drive takes this itself
+            self.messages.say("Leave the replay first, to confirm the wheel")
 
     def end_drag(self) -> None:
         """The button went down on something else than the picture."""
@@ -205,9 +209,17 @@ class Shell:
         while self.inputs.notices:
             notice = self.inputs.notices.popleft()
             self.messages.say(notice, notice.split()[0])
+        self._show_standing([] if self.inputs.setup else self.inputs.standing_notices)
         for problem in self.settings.problems[self._problems_told :]:
             self._problems_told += 1
             self.messages.say(problem, bad=True)
+
+    def _show_standing(self, notices: list[str]) -> None:
+        for notice in set(self._standing) - set(notices):
+            self.messages.withdraw(notice)
+        for notice in notices:
+            self.messages.say(notice, bad=True, seconds=math.inf)
+        self._standing = notices
 
     def _keep_screenshot(self, picture: Any) -> None:
         path = folders.home() / "screenshots" / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}.png"

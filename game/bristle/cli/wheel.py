@@ -12,6 +12,7 @@ from rich.text import Text
 from bristle.cli.terminal import complain, console
 from bristle.controls.actions import ALL_ACTIONS
 from bristle.controls.inputs import Inputs
+from bristle.controls.layouts import profile_of
 from bristle.controls.messages import Device
 from bristle.controls.report import report as describe
 from bristle.controls.setup import Setup
@@ -48,6 +49,9 @@ def wheel(*, show: bool = False, report: bool = False, bind: str | None = None) 
             raise InputError("no wheel, pedals or pad was found. `bristle wheel --report` may say why.")
         inputs.setup = None if show else Setup(settings, bind)
         _converse(inputs)
+        for device in inputs.devices.report.devices:
+            if device.motor and (doubt := profile_of(device, settings.value.devices).doubt):
+                complain(f"{device.name} has no force. {doubt}")
     for problem in settings.problems:
         complain(problem)
     return 0
@@ -57,7 +61,7 @@ def _converse(inputs: Inputs) -> None:
     lines: SimpleQueue[str | None] = SimpleQueue()
     threading.Thread(target=_read_lines, args=(lines,), daemon=True).start()
     setup, asked, shown = inputs.setup, "", ""
-    console().print("Ctrl-C cancels, and changes nothing." if setup else "Enter ends.")
+    console().print("Ctrl-C stops the motor and cancels, and changes nothing." if setup else "Enter ends.")
     with Live(console=console(), auto_refresh=False, transient=True) as live:
         while not (setup and setup.done):
             if setup and setup.prompt != asked:

@@ -8,6 +8,7 @@ class Action(NamedTuple):
     label: str
     keys: tuple[str, ...] = ()  # Panda3D's names for the keys in these places on a US keyboard
     repeats: bool = False  # while held
+    yields: bool = False  # it does not share its usual key with what a player has put there
 
 
 H_GEARS = {"gear_reverse": -1} | {f"gear_{gear}": gear for gear in range(1, 8)}
@@ -42,6 +43,8 @@ ACTIONS = {
     "gain_down": Action("Less wheel force", ("[",), repeats=True),
     "gain_up": Action("More wheel force", ("]",), repeats=True),
     "cut_force": Action("Cut the wheel's force", ("f",)),
+    "restore_force": Action("Restore the force", ("f8",), yields=True),
+    "confirm_wheel": Action("Confirm the wheel", ("f2",), yields=True),
     "autopilot": Action("Autopilot", ("o",)),
     "mute": Action("Mute", ("m",)),
     "help": Action("Show the keys", ("f1", "h")),
@@ -61,7 +64,8 @@ MENU_ACTIONS = {
     "menu_back": Action("Menu: back", ("escape", "backspace")),
 }
 ALL_ACTIONS = ACTIONS | MENU_ACTIONS
-ANYWHERE = {"pause", "map", "cut_force", "mute", "fullscreen", "screenshot"}
+# These work in menus too, as does cut_force, which is taken before all else.
+ANYWHERE = {"pause", "map", "restore_force", "confirm_wheel", "mute", "fullscreen", "screenshot"}
 
 
 def rivals(action: str) -> Mapping[str, Action]:

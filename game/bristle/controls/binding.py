@@ -39,7 +39,8 @@ def bind(
     _own(settings, device)
     old = profile.axes.get("steer")
     if action == "steer" and not (old and isinstance(control, Axis) and same_control(old, control)):
-        settings.set(("devices", device.identity, "invert"), None)  # it was found against the old axis
+        for found in ("invert", "direction"):  # they were found against the old axis
+            settings.set(("devices", device.identity, found), None)
     kind = "axes" if isinstance(control, Axis) else "buttons"
     settings.set(("devices", device.identity, kind, action), control)
     for table, names in (("axes", profile.axes), ("buttons", profile.buttons)):

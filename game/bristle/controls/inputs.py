@@ -14,13 +14,15 @@ from bristle.controls.devices import Devices
 from bristle.controls.feel import Feeler
 from bristle.controls.gears import GearLever
 from bristle.controls.keys import Keyboard
+from bristle.controls.layouts import model_to_confirm, profile_of
 from bristle.controls.messages import Device, Orders
-from bristle.controls.notices import Notices
+from bristle.controls.notices import Notices, request_for
 from bristle.controls.setup import Setup
 from bristle.controls.steering import Steering
 from bristle.definitions.car import Car
 from bristle.definitions.driver_input import DriverInput
 from bristle.formats.settings import SettingsFile
+from bristle.formats.source import close_match
 
 Mode = Literal["driving", "watching", "menu"]  # watching: the autopilot, a replay or a rewind
 REPEAT_DELAY, REPEAT_PERIOD = 0.4, 0.09  # s
@@ -36,7 +38,8 @@ class Inputs:
         self.devices = Devices(devices)
         self.notices = Notices()
         self.setup: Setup | None = None  # while there is one, it takes the menu's keys and buttons
-        self.force_cut = False
+        self.force_cut = ""  # why, until the player restores it
+        self._cutting = False  # this frame
         self._settings = settings
         self._mode: Mode = "watching"
         self._car: Car | None = None
@@ -62,8 +65,20 @@ class Inputs:
 
     @property
     def gain(self) -> float:
-        force = self._settings.value.force
-        return force.car_gain.get(self._car.name, force.gain) if self._car else force.gain
+        force, name = self._settings.value.force, self._car.name if self._car else ""
+        if name in force.car_gain:
+            return force.car_gain[name]
+        alike = close_match(name, force.car_gain, 0.75)  # a misspelt name must not raise the force
+        return min(force.gain, force.car_gain[alike]) if alike else force.gain
+
+    @property
+    def standing_notices(self) -> list[str]:
+        """Why a wheel has less than its force, and what to do, for as long as that is so."""
+        wheels = self._wheels()
+        confirm = self._how_to("confirm_wheel")
+        requests = [request_for(wheel, self._settings.value.devices, confirm) for wheel in wheels]
+        cut = f"{self.force_cut} To restore it, {self._how_to('restore_force')}."
+        return [cut] * bool(self.force_cut and wheels) + list(filter(None, requests))
 
     @property
     def gearbox(self) -> str:
@@ -85,6 +100,19 @@ class Inputs:
         self._lever.let_go()
         self._send_orders()
 
+    def restore_force(self) -> None:
+        """Never by the same press that cuts it, however the keys are bound."""
+        if self.force_cut and not (self._cutting or self.held("cut_force")):
+            self.force_cut = ""
+            self.notices.append("Force feedback is restored")
+
+    def confirm_wheel(self, wheel: Device | None = None) -> None:
+        """Takes the player's word for its model, and starts its direction check."""
+        saved = self._settings.value.devices
+        waiting = (each for each in self._wheels() if model_to_confirm(each, saved))
+        if not self.setup and (wheel := wheel or next(waiting, None)):
+            self.setup = Setup(self._settings, confirm=wheel)
+
     def pressed(self) -> Iterator[str]:
         """The actions that are the game's to carry out. Run through it every frame; the mode may change."""
         now, (soonest, latest) = time.perf_counter(), PICTURE_FROZEN
@@ -94,6 +122,9 @@ class Inputs:
         self.notices.follow(self.devices, self._settings.value.devices)
         keys = [self.keyboard.presses.popleft() for _ in range(len(self.keyboard.presses))]
         buttons = self._device_presses()
+        self._cutting = any("cut_force" in struck for struck in keys + buttons)
+        if self._cutting:  # whatever is on the screen, and whichever window has the focus
+            self._cut(self.force_cut or "The wheel's force is cut.")
         if not self.keyboard.focused or (self.setup and self.setup.listening):
             buttons = []
         for struck in keys + buttons or self._repeats(now):
@@ -103,7 +134,10 @@ class Inputs:
                 if not self._carry_out(action):
                     yield action
         if self.setup:
+            self.setup.force_cut = bool(self.force_cut)
             self.setup.update(self.devices.report)
+            if not self.setup.force_cut:
+                self.restore_force()
             if self.setup.done:
                 self.notices.append(self.setup.prompt)
                 self.setup = None
@@ -166,20 +200,39 @@ class Inputs:
             self._starts, self._press_serial, self._runaways = self.devices.starts, 0, 0
         report = self.devices.report
         if report.runaways > self._runaways:
-            self._runaways, self.force_cut = report.runaways, True
-            self.notices.append(
-                "The wheel ran away, so its force is cut. Check its direction in the wheel set-up; "
-                f"{self.keyboard.label('cut_force')} restores it"
+            self._runaways = report.runaways
+            self._cut(
+                "The wheel ran away or shook, so its force is cut. "
+                "Check its direction in the wheel set-up, or lower its limit."
             )
         fresh = [set(actions) for serial, actions in report.presses if serial > self._press_serial]
         self._press_serial = report.presses[-1][0] if report.presses else self._press_serial
         return fresh
 
+    def _cut(self, why: str) -> None:
+        self.force_cut = why
+        if not self.standing_notices or self.setup:
+            self.notices.append(why)
+        if self.setup and self.setup.probe:
+            self.setup.act("menu_back")
+        self._send_orders()
+
+    def _wheels(self) -> list[Device]:
+        return [device for device in self.devices.report.devices if device.motor]
+
+    def _doubted(self) -> bool:
+        saved, wheels = self._settings.value.devices, self._wheels()
+        return bool(wheels) and all(profile_of(wheel, saved).doubt for wheel in wheels)
+
+    def _how_to(self, action: str) -> str:
+        key = self.keyboard.label(action, " or ")
+        return f"press {key}" if key else f"choose “{ALL_ACTIONS[action].label}” under Controls in the menu"
+
     def _meant(self, struck: set[str]) -> list[str]:
         """One key or button may mean one thing in a menu and another outside."""
         for_menus = struck & MENU_ACTIONS.keys()
         in_menu = self._mode == "menu" or self.setup
-        return sorted((for_menus or struck & ANYWHERE) if in_menu else struck - for_menus)
+        return sorted((for_menus or struck & ANYWHERE) if in_menu else struck - for_menus - {"cut_force"})
 
     def _repeats(self, now: float) -> list[set[str]]:
         if self._repeat and not self.held(self._repeat[0]):
@@ -190,16 +243,17 @@ class Inputs:
         """False if it is the game's."""
         settings, say = self._settings, self.notices.append
         gearbox = self.gearbox
-        if self.setup and action in (*MENU_ACTIONS, "pause", "cut_force"):
+        if self.setup and action in (*MENU_ACTIONS, "pause"):
             self.setup.act(action)
-        elif action == "cut_force":
-            self.force_cut = not self.force_cut
-            say("Force feedback is cut" if self.force_cut else "Force feedback is on")
+        elif action == "restore_force":
+            self.restore_force()
         elif action == "mute":
             settings.set("sound.mute", not settings.value.sound.mute)
             say("Sound off" if settings.value.sound.mute else "Sound on")
         elif self._car is None or self._mode != "driving":
             return False
+        elif action in ("gain_up", "gain_down") and self._doubted():
+            say("Force is off until the settings are put right")
         elif action in ("gain_up", "gain_down"):
             gain = self.gain + (GAIN_STEP if action == "gain_up" else -GAIN_STEP)
             settings.set(("force", "car_gain", self._car.name), round(max(0, min(2, gain)), 2))
@@ -238,7 +292,7 @@ class Inputs:
             self.gain,
             live=self._mode == "driving" and focused and not self.force_cut and not self.setup,
             restarts=self._restarts,
-            probe=self.setup.probe if self.setup and focused else None,
+            probe=self.setup.probe if self.setup and focused and not self.force_cut else None,
         )
         if self._car:
             steering = self._car.steering

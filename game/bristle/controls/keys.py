@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from bristle.controls.actions import ALL_ACTIONS, rivals
+from bristle.definitions.base import InputError
 from bristle.formats.settings import SettingsFile
 
 _SIGNS = {"arrow_up": "↑", "arrow_down": "↓", "arrow_left": "←", "arrow_right": "→", "escape": "Esc"}
@@ -53,6 +54,8 @@ class Keyboard:
         if self._captor:
             captor, self._captor = self._captor, None
             self._down[key] = set()
+            if key in self.keys("cut_force"):
+                self.presses.append({"cut_force"})
             captor(key)
             return
         self._down[key] = {action for action in ALL_ACTIONS if key in self.keys(action)}
@@ -64,8 +67,11 @@ class Keyboard:
         self.held = frozenset().union(*self._down.values())
 
     def keys(self, action: str) -> tuple[str, ...]:
-        chosen = self._settings.value.keys.get(action)
-        return ALL_ACTIONS[action].keys if chosen is None else tuple(key.lower() for key in chosen)
+        chosen, usual = self._settings.value.keys, ALL_ACTIONS[action]
+        if action in chosen:
+            return tuple(key.lower() for key in chosen[action])
+        taken = {key.lower() for keys in chosen.values() for key in keys} if usual.yields else ()
+        return tuple(key for key in usual.keys if key not in taken)
 
     def label(self, action: str, separator: str = " / ") -> str:
         """An action's keys, by what is printed on them on this keyboard."""
@@ -84,6 +90,8 @@ class Keyboard:
 
     def bind(self, action: str, key: str) -> None:
         """Makes this the action's first key, and takes it from any other. The action keeps one more."""
+        if action != "cut_force" and self.keys("cut_force") == (key,):
+            raise InputError(f"{self.printed(key)} cuts the wheel's force. Give that another key first")
         for other in rivals(action):
             if other != action and key in self.keys(other):
                 self._settings.set(("keys", other), [kept for kept in self.keys(other) if kept != key])

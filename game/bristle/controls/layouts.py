@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from bristle.controls import trust
 from bristle.controls.messages import HAT, Device
 from bristle.definitions.settings import Axis, Profile
 
@@ -45,29 +46,28 @@ _G29 = _PADDLES | {
 }
 
 
-def _wheel(strength_nm: float | None, pedals: tuple[int, ...], buttons: dict[str, int]) -> Profile:
+def _wheel(name: str, strength_nm: float | None, pedals: tuple[int, ...], buttons: dict[str, int]) -> Profile:
     """Its pedals rest at the top of their range."""
     axes = {
         action: Axis(index, rest=1, full=-1)
         for action, index in zip(("throttle", "brake", "clutch"), pedals, strict=False)
     }
     axes["steer"] = Axis(0, full=-1, dead_zone=0)
-    return Profile(axes=axes, buttons=buttons, strength_nm=strength_nm, invert=False)
+    return Profile(name, axes=axes, buttons=buttons, strength_nm=strength_nm, invert=False)
 
 
 _OWN_REPORTS = {
-    "046d:c24f": _wheel(2.2, (2, 3, 1), _G29),
-    "046d:c29b": _wheel(2.5, (2, 3, 1), _PADDLES),  # G27
-    "046d:c299": _wheel(2.5, (2, 3, 1), _PADDLES),  # G25
+    "046d:c24f": _wheel("Logitech G29", 2.2, (2, 3, 1), _G29),
+    "046d:c29b": _wheel("Logitech G27", 2.5, (2, 3, 1), _PADDLES),
+    "046d:c299": _wheel("Logitech G25", 2.5, (2, 3, 1), _PADDLES),
 }
 _LINUX_DRIVERS = {
-    "046d:c298": _wheel(2.0, (1, 2), _PLAIN),  # Driving Force Pro
-    "046d:c262": _wheel(2.2, (1, 2, 3), _PADDLES),  # G920
-    "044f:b66e": _wheel(
-        None, (2, 3, 1), _PLAIN
-    ),  # T300RS. Its maker's stronger wheels share weaker ones' ids
+    "046d:c298": _wheel("Logitech Driving Force Pro", 2.0, (1, 2), _PLAIN),
+    "046d:c262": _wheel("Logitech G920", 2.2, (1, 2, 3), _PADDLES),
+    # Its maker's stronger wheels share weaker ones' ids, so it has no strength to confirm.
+    "044f:b66e": _wheel("Thrustmaster T300RS", None, (2, 3, 1), _PLAIN),
 }
-_WINDOWS_DRIVERS = {"046d:c24f": _wheel(2.2, (1, 2, 3), _G29)}
+_WINDOWS_DRIVERS = {"046d:c24f": _wheel("Logitech G29", 2.2, (1, 2, 3), _G29)}
 
 
 def known_layout(device: Device, platform: str = sys.platform) -> Profile | None:
@@ -80,22 +80,34 @@ def known_layout(device: Device, platform: str = sys.platform) -> Profile | None
 
 
 def profile_of(device: Device, saved: Mapping[str, Profile]) -> Profile:
-    """What the user has saved for a device, over what is known of it."""
-    known = known_layout(device) or Profile()
-    own = saved.get(device.identity, known)
+    """What the user has saved for a device, over what is known of it, with the force that it may have."""
+    known, own = known_layout(device) or Profile(), saved.get(device.identity, Profile())
+    doubt = trust.doubt_about(device.identity, saved)
     return replace(
-        own,
+        trust.trusted(own, known, doubt),
         kind="pad" if device.pad else own.kind,
         axes=own.axes or known.axes,
         buttons=own.buttons or known.buttons,
         range_deg=own.range_deg or device.range_deg or USUAL_RANGE_DEG,
-        strength_nm=own.strength_nm or known.strength_nm,
-        invert=known.invert if own.invert is None else own.invert,
+        doubt=doubt,
     )
+
+
+def is_confirmed(device: Device, saved: Mapping[str, Profile]) -> bool:
+    return trust.confirmed(saved.get(device.identity, Profile()), known_layout(device) or Profile())
+
+
+def model_to_confirm(device: Device, saved: Mapping[str, Profile]) -> Profile | None:
+    """What a wheel that is held to a share of its motor seems to be. The player's own figure stands."""
+    known, own = known_layout(device), saved.get(device.identity, Profile())
+    if not (device.motor and known and profile_of(device, saved).strength_nm) or is_confirmed(device, saved):
+        return None
+    return replace(known, strength_nm=own.strength_nm or known.strength_nm)
 
 
 def needs_setup(device: Device, saved: Mapping[str, Profile]) -> bool:
     profile = profile_of(device, saved)
     if not (profile.axes or profile.buttons):
         return device.wheel and device.identity not in saved
-    return device.motor and "steer" in profile.axes and None in (profile.strength_nm, profile.invert)
+    unknown = None in (profile.strength_nm, profile.invert) and not trust.fault_in(device.identity, saved)
+    return device.motor and "steer" in profile.axes and unknown

@@ -7,10 +7,21 @@ from typing import Generic, Literal, TypeVar
 
 import msgspec
 
-from bristle.definitions.settings import Force, Profile
+from bristle.definitions.settings import Axis, Force, Profile
 
 T = TypeVar("T")
 HAT = 1000  # a hat's up, right, down and left count as this button and the next three
+
+
+class Check(msgspec.Struct, frozen=True):
+    """Asks for the direction check, with what set-up has learnt of the wheel so far."""
+
+    serial: int
+    device: str
+    steer: Axis
+    range_deg: float
+    strength_nm: float
+    limit_nm: float
 
 
 class Orders(msgspec.Struct, frozen=True):
@@ -22,7 +33,7 @@ class Orders(msgspec.Struct, frozen=True):
     lock_deg: float = 450.0  # the travel of the car's steering wheel, each way
     live: bool = False  # the player is driving, and has not cut the force
     restarts: int = 0
-    probe: tuple[int, str, Profile] | None = None  # a serial number, a device, and its profile so far
+    probe: Check | None = None
 
 
 class Feel(msgspec.Struct, frozen=True):

@@ -4,8 +4,38 @@ from collections import deque
 from collections.abc import Mapping
 
 from bristle.controls.devices import Devices
-from bristle.controls.layouts import needs_setup, profile_of
+from bristle.controls.layouts import is_confirmed, model_to_confirm, needs_setup, profile_of
+from bristle.controls.messages import Device
+from bristle.controls.trust import UNCONFIRMED_SHARE
 from bristle.definitions.settings import Profile
+
+
+def force_of(wheel: Device, saved: Mapping[str, Profile]) -> str:
+    """What force a wheel with a motor has, and why."""
+    profile = profile_of(wheel, saved)
+    if profile.doubt:
+        return f"off. {profile.doubt.removesuffix('.')}"
+    if profile.strength_nm is None or profile.invert is None:
+        return "off until set-up has its strength and direction"
+    if not is_confirmed(wheel, saved):
+        return f"held to {UNCONFIRMED_SHARE * 100:g} % of its motor until it is confirmed and checked"
+    return f"limited to {min(profile.limit_nm, profile.strength_nm):g} N·m"
+
+
+def request_for(wheel: Device, saved: Mapping[str, Profile], confirm: str) -> str:
+    """What the player must do before a wheel has its force, if anything. `confirm` says how to confirm."""
+    if wheel.motor and (doubt := profile_of(wheel, saved).doubt):
+        return f"{wheel.name} has no force. {doubt} A change to the file counts from the next start."
+    if model := model_to_confirm(wheel, saved):
+        if saved.get(wheel.identity, Profile()).strength_nm:
+            return (
+                f"{wheel.name} has a weak force until its direction is checked. Let go of it and {confirm}."
+            )
+        return (
+            f"Is this really a {model.name} of {model.strength_nm:g} N·m, and not a stronger wheel on an "
+            f"adapter? If so, let go of it and {confirm}. Until then its force is weak."
+        )
+    return ""
 
 
 class Notices(deque[str]):

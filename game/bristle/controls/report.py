@@ -11,8 +11,9 @@ import msgspec
 from bristle.controls import binding
 from bristle.controls.device import evdev
 from bristle.controls.devices import Devices
-from bristle.controls.layouts import known_layout, profile_of
+from bristle.controls.layouts import is_confirmed, known_layout, profile_of
 from bristle.controls.messages import Device
+from bristle.controls.notices import force_of
 from bristle.controls.setup import PEDALS
 from bristle.formats.settings import SettingsFile
 
@@ -68,12 +69,11 @@ def _about(device: Device, settings: SettingsFile) -> Iterator[str]:
         yield f"range: {profile.range_deg:g}°; its driver says {device.range_deg or 'nothing'}"
     if device.problem:
         yield f"force failed: {device.problem}"
-    if device.motor and None in (profile.strength_nm, profile.invert):
-        yield "force: off until `bristle wheel` has its strength and direction"
-    elif device.motor:
-        yield f"force: {profile.strength_nm:g} N·m motor, limit {profile.limit_nm:g} N·m, " + (
-            f"{profile.direction}{', inverted' if profile.invert else ''}"
-        )
+    if device.motor:
+        yield f"force: {force_of(device, settings.value.devices)}"
+        if profile.strength_nm and is_confirmed(device, settings.value.devices):
+            form = (profile.direction or "steering") + ", inverted" * bool(profile.invert)
+            yield f"motor: {profile.strength_nm:g} N·m, {form}"
     elif device.wheel or device.problem:
         driver = _LINUX_DRIVERS.get(
             device.identity[:4], "hid-universal-pidff (Linux 6.15) or its maker's driver"

@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from bristle.controls import binding
+from bristle.controls import binding, trust
 from bristle.controls.actions import ALL_ACTIONS, H_GEARS
-from bristle.controls.layouts import profile_of
-from bristle.controls.messages import Device, Report
+from bristle.controls.layouts import is_confirmed, known_layout, model_to_confirm, profile_of
+from bristle.controls.messages import Check, Device, Report
+from bristle.controls.notices import force_of
 from bristle.definitions.settings import Axis, Profile
 from bristle.formats.settings import SettingsFile
 
@@ -22,6 +23,7 @@ Step = Generator[None, None, T]
 PEDALS = ("throttle", "brake", "clutch", "handbrake")
 RANGES_DEG = (180, 200, 240, 270, 360, 450, 540, 720, 900, 1080, 1260, 1440, 1800, 2520)
 STRENGTHS_NM = (2.2, 3, 4, 5.5, 8, 10, 12, 16, 20, 25, 32)
+LIMITS_NM = (0.5, 1, 1.5, 2, 3)
 CAUTIOUS_NM = 20  # to say too much only weakens the force
 TURNED, PUSHED, LET_GO = 0.06, 0.25, 0.1  # of an axis that runs from -1 to 1
 _probe_serials = count(1)
@@ -30,20 +32,29 @@ _probe_serials = count(1)
 class Setup:
     """Show `prompt`, and `choices` with `selected` marked. Pass on the menu's actions, and update it."""
 
-    def __init__(self, settings: SettingsFile, action: str | None = None) -> None:
-        """The whole wheel, or one action's control."""
+    def __init__(
+        self, settings: SettingsFile, action: str | None = None, confirm: Device | None = None
+    ) -> None:
+        """The whole wheel; or one action's control; or the check of a wheel whose model is confirmed."""
         self.prompt = ""
         self.choices: Sequence[str] = ()
         self.selected = 0
         self.listening = False  # for any button, so that none can work the menu
         self.done = False
-        self.probe: tuple[int, str, Profile] | None = None
+        self.probe: Check | None = None
+        self.force_cut = False  # kept up by its owner, and cleared here if the player restores the force
         self._settings = settings
         self._report = Report()
         self._accepted = False
         self._rests: dict[tuple[str, int], float] = {}  # by device and axis
         self._bound: list[tuple[Device, str, Axis | int]] = []
-        self._script = self._whole_wheel() if action is None else self._one_action(action)
+        self._script = (
+            self._confirmed(confirm)
+            if confirm
+            else self._one_action(action)
+            if action
+            else self._whole_wheel()
+        )
         next(self._script)
 
     def update(self, report: Report) -> None:
@@ -81,12 +92,37 @@ class Setup:
         shifter = yield from self._control("gear_1")
         for action in [*list(H_GEARS)[2:], "gear_reverse"] if shifter else []:
             yield from self._control(action)
+        if wheel and "strength_nm" in facts:
+            yield from self._control("cut_force")
+            facts["limit_nm"] = yield from self._limit(wheel, facts["strength_nm"])
         self._save()
-        if wheel and facts:
-            self._settings.set(("devices", wheel.identity), facts)
         if shifter:
             self._settings.set("driving.gearbox", "h")
-        self._finish("Set-up is saved" if self._bound else "Nothing was changed")
+        saved = "Set-up is saved" if self._bound else "Nothing was changed"
+        self._finish(saved + (self._keep(wheel, facts) if wheel else ""))
+
+    def _confirmed(self, wheel: Device) -> Step[None]:
+        model, profile = model_to_confirm(wheel, self._settings.value.devices), self._profile(wheel)
+        assert model and model.strength_nm
+        yield from self._show(model.name)
+        found = yield from self._direction(
+            wheel, profile.axes["steer"], {"strength_nm": model.strength_nm}, True
+        )
+        if not found:
+            self._finish("Nothing was changed: the wheel has not passed the direction check")
+            return
+        if "cut_force" not in profile.buttons:
+            yield from self._control("cut_force")
+        self._save()
+        limit_nm = self._first_limit(wheel, model.strength_nm)
+        facts = {"strength_nm": model.strength_nm, "limit_nm": limit_nm, **found}
+        self._finish(f"{model.name} is confirmed{self._keep(wheel, facts)}")
+
+    def _keep(self, wheel: Device, facts: dict[str, Any]) -> str:
+        """Saves what was learnt of a wheel, and says what force that gives it."""
+        if facts:
+            self._settings.set(("devices", wheel.identity), facts)
+        return f". Its force is {force_of(wheel, self._settings.value.devices)}" if wheel.motor else ""
 
     def _wake(self) -> Step[None]:
         """Until they first report, devices give false values."""
@@ -115,27 +151,37 @@ class Setup:
         if wheel.range_deg is None:
             question = "How far does it turn from end to end, as set in its own software?"
             facts["range_deg"] = yield from self._pick(question, RANGES_DEG, "{}°", profile.range_deg)
-        if wheel.motor:
+        if wheel.motor and not trust.fault_in(wheel.identity, self._settings.value.devices):
             question = (
                 "How strong is its motor? Gears give about 2 N·m, belts 4 to 8, direct drives 5 to 32. "
                 "If in doubt, choose more: that only makes it gentler."
             )
-            usual = profile.strength_nm or CAUTIOUS_NM
+            usual = self._own(wheel).strength_nm or CAUTIOUS_NM
+            if not self._own(wheel).strength_nm and (known := known_layout(wheel)) and known.strength_nm:
+                question += f" It says that it is a {known.name}, which has {known.strength_nm:g}."
             facts["strength_nm"] = yield from self._pick(question, STRENGTHS_NM, "{} N·m", usual)
-            facts |= yield from self._direction(
-                wheel, replace(profile, axes={"steer": self._bound[0][2]}, **facts)
-            )
+            steer = self._bound[0][2]
+            assert isinstance(steer, Axis)
+            facts |= yield from self._direction(wheel, steer, facts)
         return facts
 
-    def _direction(self, wheel: Device, draft: Profile) -> Step[dict[str, Any]]:
+    def _direction(
+        self, wheel: Device, steer: Axis, facts: dict[str, Any], at_once: bool = False
+    ) -> Step[dict[str, Any]]:
         question = "Centre the wheel and TAKE YOUR HANDS OFF. It will turn a little each way."
-        while (yield from self._ask(question, ("Find the force's direction", "Skip"))) == 0:
-            yield from self._show("Hands off: finding the force's direction…")
-            self.probe = (serial := next(_probe_serials), wheel.identity, draft)
+        range_deg = facts.get("range_deg") or self._profile(wheel).range_deg or 0.0
+        while at_once or (yield from self._ask(question, ("Find the force's direction", "Skip"))) == 0:
+            if self.force_cut:
+                if not (yield from self._ask("The force is cut.", ("Skip the check", "Restore the force"))):
+                    break
+                self.force_cut = False
+            serial, limit_nm = next(_probe_serials), self._own(wheel).limit_nm
+            self.probe = Check(serial, wheel.identity, steer, range_deg, facts["strength_nm"], limit_nm)
+            yield from self._show("Hands off: finding the force's direction. It will turn a little each way…")
             deadline = time.monotonic() + 25
             while (self._report.probed or (0,))[0] != serial and time.monotonic() < deadline:
                 yield
-            self.probe, result = None, self._report.probed
+            self.probe, result, at_once = None, self._report.probed, False
             if result and result[0] == serial and result[2] is not None:
                 return {"direction": result[1], "invert": result[2]}
             question = (
@@ -150,6 +196,7 @@ class Setup:
             "brake": "Press the BRAKE as hard as you ever want to, then let it go",
             "clutch": "Press the CLUTCH all the way, then let it go",
             "handbrake": "Pull the HANDBRAKE, or press a button for it, then let it go",
+            "cut_force": "Press a button on the wheel that will CUT THE FORCE in an emergency",
         }.get(action, f"{name}: press its button or paddle")
         if action in H_GEARS:
             what = f"Put the H-shifter in {action.removeprefix('gear_').upper()}"
@@ -194,6 +241,16 @@ class Setup:
 
         return any(owner.identity == device.identity and clash(a, c) for owner, a, c in self._bound)
 
+    def _first_limit(self, wheel: Device, strength_nm: float) -> float:
+        """A higher limit stays only with the motor for which it was chosen."""
+        own = self._own(wheel)
+        same = is_confirmed(wheel, self._settings.value.devices) and own.strength_nm == strength_nm
+        return own.limit_nm if same else min(own.limit_nm, trust.FIRST_LIMIT_NM)
+
+    def _limit(self, wheel: Device, strength_nm: float) -> Step[float]:
+        question = "The most that the game may ask of the motor. You can raise it later, under Controls."
+        return self._pick(question, LIMITS_NM, "{} N·m", self._first_limit(wheel, strength_nm))
+
     def _pick(self, question: str, values: Sequence[float], form: str, usual: float | None) -> Step[float]:
         options = sorted({*values, usual or values[0]})
         labels = [form.format(f"{option:g}") for option in options]
@@ -211,6 +268,9 @@ class Setup:
 
     def _profile(self, device: Device) -> Profile:
         return profile_of(device, self._settings.value.devices)
+
+    def _own(self, device: Device) -> Profile:
+        return self._settings.value.devices.get(device.identity, Profile())
 
     def _save(self) -> None:
         for device, action, control in self._bound:

@@ -15,6 +15,7 @@ Source = Annotated[str, Meta(min_length=1, max_length=4096)]  # a name in the li
 Stiffness = Annotated[float, Meta(ge=0, le=3)]  # against the car's own
 Seat = Annotated[float, Meta(ge=-0.3, le=0.3)]  # m
 Index = Annotated[int, Meta(ge=0, le=1023)]
+EVERY_DEVICE = "*"  # in place of an identity, for a doubt that concerns them all
 
 
 class Section(msgspec.Struct, frozen=True):
@@ -54,7 +55,7 @@ class Axis(Section, frozen=True):
 
 
 class Profile(Section, frozen=True):
-    """How one device is used. It has no force until both `strength_nm` and `invert` are known."""
+    """How one device is used. controls/trust.py says what force it gets."""
 
     name: Name = ""
     kind: Literal["wheel", "pad"] = "wheel"  # pedals, shifters and handbrakes go with wheels
@@ -64,7 +65,8 @@ class Profile(Section, frozen=True):
     strength_nm: Annotated[float, Meta(ge=1, le=40)] | None = None  # the most that the motor can give
     limit_nm: Annotated[float, Meta(ge=0.5, le=20)] = 3.0  # the most that the game may ask of it
     invert: bool | None = None
-    direction: Literal["steering", "cartesian"] = "steering"  # how the force is put to the driver
+    direction: Literal["steering", "cartesian"] | None = None  # how the force is put; None acts as the first
+    doubt: str = ""  # why it has no force. The file's reader fills this in, and it is never saved
 
 
 class Sound(Section, frozen=True):

@@ -1,22 +1,26 @@
 """The settings file. A save writes only what was changed, into whatever the file holds by then."""
 
 import os
+import re
 import threading
 import tomllib
 from collections.abc import Iterator, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from bristle.definitions import folders
 from bristle.definitions.base import InputError
-from bristle.definitions.settings import Settings
+from bristle.definitions.settings import EVERY_DEVICE, Profile, Settings
+from bristle.formats.doubts import Key, doubts, value_at
 from bristle.formats.output import replacing
-from bristle.formats.source import read_text
+from bristle.formats.source import quoted, read_text
+from bristle.formats.toml import parse_toml
 
-Key = tuple[str, ...]
 Table = MutableMapping[str, Any]
 Change = tuple[Key, Any]  # None removes the key
 MAX_CHARACTERS = 100_000
@@ -27,6 +31,7 @@ class SettingsFile:
     """`value` is the settings now. `problems` says, once each, what could not be read or saved.
 
     A file that is damaged or read-only is left alone: changes wait beside it until it can take them.
+    Whatever leaves a wheel's force in doubt is named in its profile's `doubt`, and is never written over.
     """
 
     def __init__(self) -> None:
@@ -36,14 +41,22 @@ class SettingsFile:
         self._unsaved: list[Change] = []
         self._lock = threading.Lock()
         self._saver = ThreadPoolExecutor(1, "settings")
+        self._doubts: dict[str, str] = {}  # by device
         try:
-            table = tomllib.loads(self._text())
-        except (InputError, tomllib.TOMLDecodeError, RecursionError) as error:
-            self._note(error, "using the defaults")
+            table = self._parsed(self._text())
+        except InputError as error:
+            self._unreadable(error)
             table = {}
-        for key, value in self._waiting():
+        self.value = self._read(table)
+        try:
+            waiting = self._waiting()
+        except InputError as error:
+            self._note(error, "its changes are lost")
+            self._doubts.setdefault(EVERY_DEVICE, f"{error}. Delete it, and check the wheel's limit.")
+            waiting = []
+        for key, value in waiting:
             _put(table, key, value)
-        self.value = self._usable(table)
+        self.value = self._doubted(self._read(table) if waiting else self.value)
 
     def set(self, key: str | Key, value: Any) -> None:
         """Takes effect now and is saved in the background. None restores the default; tables merge."""
@@ -53,7 +66,7 @@ class SettingsFile:
             table = _plain(self.value)
             _put(table, key, value)
             try:
-                self.value = msgspec.convert(table, Settings)
+                self.value = self._doubted(msgspec.convert(table, Settings))
             except msgspec.ValidationError as error:
                 raise InputError(f"{'.'.join(key)}: {error}") from None
             self._unsaved.append((key, value))
@@ -64,10 +77,17 @@ class SettingsFile:
         self._saver.submit(self._save).result()
 
     def _note(self, error: Exception, outcome: str) -> None:
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
-        problem = f"{self.path}: {cause.removeprefix(f'{self.path}: ')}; {outcome}"
+        problem = f"{self.path}: {self._cause(error)}; {outcome}"
         if problem not in self.problems:
             self.problems.append(problem)
+
+    def _unreadable(self, error: InputError) -> None:
+        self._note(error, "using the defaults")
+        self._doubts[EVERY_DEVICE] = f"{self.path.name} cannot be read: {self._cause(error)}."
+
+    def _cause(self, error: Exception) -> str:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+        return cause.removeprefix(str(self.path)).lstrip(":, ").rstrip(".")
 
     def _text(self) -> str:
         text = read_text(self.path) if os.path.lexists(self.path) else ""
@@ -75,23 +95,43 @@ class SettingsFile:
             raise InputError(f"longer than the limit of {MAX_CHARACTERS} characters")
         return text
 
+    def _parsed(self, text: str) -> Table:
+        try:
+            return parse_toml(self.path, text)
+        except InputError as error:
+            place = re.match(r"line (\d+)", cause := self._cause(error))
+            line = place and quoted(text.split("\n")[int(place[1]) - 1])
+            raise InputError(f"{cause}, in {line}" if line else cause) from None
+
     def _waiting(self) -> list[Change]:
         try:
             changes = msgspec.json.decode(self._waiting_path.read_bytes(), type=list[Change])
-        except (OSError, msgspec.DecodeError):
+        except (FileNotFoundError, NotADirectoryError):
             return []
+        except (OSError, msgspec.DecodeError):
+            raise InputError(f"{self._waiting_path.name} is damaged") from None
         return [change for change in changes if change[0]]
 
-    def _usable(self, table: Table) -> Settings:
-        """One bad value costs only itself."""
-        for _ in range(MAX_BAD_KEYS):
-            if not (error := _fault(table)):
-                return msgspec.convert(table, Settings)
-            key = _culprit(table, error)
-            self._note(InputError(f"{'.'.join(key)}: {error.partition(' - at ')[0]}"), "ignored")
-            _put(table, key, None)
-        self._note(InputError(f"more than {MAX_BAD_KEYS} bad values"), "using the defaults")
-        return Settings()
+    def _read(self, table: Table) -> Settings:
+        settings, faults = _usable(table)
+        for key, fault in faults.items():
+            self._note(InputError(f"{'.'.join(key)}: {fault}"), "ignored")
+        if len(faults) == MAX_BAD_KEYS and settings == Settings():
+            self._unreadable(InputError(f"more than {MAX_BAD_KEYS} bad values"))
+        for device, key, why in doubts(table, _plain(settings), faults):
+            if device not in self._doubts:
+                doubt = f"{'.'.join(key)[:100]} {why}"
+                self._doubts[device] = f"In {self.path.name}, {doubt}"
+                if key not in faults:
+                    self._note(InputError(doubt), "no force")
+        return settings
+
+    def _doubted(self, settings: Settings) -> Settings:
+        """The doubts go with the profiles, so that nothing can read the one without the other."""
+        devices = dict(settings.devices)
+        for device, doubt in self._doubts.items():
+            devices[device] = replace(devices.get(device, Profile()), doubt=doubt)
+        return replace(settings, devices=devices)
 
     def _save(self) -> None:
         import filelock  # only a save needs these, and they are slow to load
@@ -106,18 +146,21 @@ class SettingsFile:
             with filelock.FileLock(self.path.with_name("settings.lock"), timeout=5):
                 changes = self._waiting() + fresh
                 try:
-                    document = tomlkit.parse(self._text())
+                    document = tomlkit.parse(text := self._text())
+                    doubted = _doubted_values(self._parsed(text))
                     for key, value in changes:
                         _put(document, key, value)
                     text = tomlkit.dumps(document)
-                    tomllib.loads(text)  # never write what could not be read back
+                    kept = _doubted_values(tomllib.loads(text))  # never write what could not be read back
+                    if lost := [key for key in doubted if kept.get(key) != doubted[key]]:
+                        raise InputError(f"{'.'.join(lost[0])} would be written over")
                     _replace(self.path, text.encode())
                     self._waiting_path.unlink(missing_ok=True)
                 except (OSError, ValueError, RecursionError, tomlkit.exceptions.TOMLKitError) as error:
                     latest = list(reversed(dict(reversed(changes))))  # each key once, by its last change
                     _replace(self._waiting_path, msgspec.json.encode([(k, dict(changes)[k]) for k in latest]))
                     self._note(error, f"changes are kept in {self._waiting_path.name} until it is put right")
-        except OSError as error:
+        except (OSError, InputError) as error:
             self._note(error, "changes are not being saved")
         else:
             with self._lock:
@@ -146,6 +189,24 @@ def _put(table: Table, key: Key, value: Any) -> None:
             _put(table[key[-1]], (name,), item)
     else:
         table[key[-1]] = value
+
+
+def _usable(written: Table) -> tuple[Settings, dict[Key, str]]:
+    """With the bad values that were left out. One costs only itself; too many cost everything."""
+    table, faults = deepcopy(written), dict[Key, str]()
+    while error := _fault(table):
+        if len(faults) == MAX_BAD_KEYS:
+            return Settings(), faults
+        key = _culprit(table, error)
+        faults[key] = error.partition(" - at ")[0]
+        _put(table, key, None)
+    return msgspec.convert(table, Settings), faults
+
+
+def _doubted_values(table: Table) -> dict[Key, str]:
+    settings, faults = _usable(table)
+    found = doubts(table, _plain(settings), faults)
+    return {key: repr(value_at(table, key)) for _, key, _ in found}  # as text, since nan != nan
 
 
 def _fault(table: Table) -> str | None:

@@ -1,5 +1,6 @@
 """How the car is driven, and by which keys."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from bristle.app.drive import Drive
@@ -7,6 +8,8 @@ from bristle.app.pages.common import PERCENT, SHARE, SettingRows
 from bristle.app.pages.devices import devices_page
 from bristle.app.shell import Shell
 from bristle.controls.actions import ACTIONS
+from bristle.controls.layouts import model_to_confirm
+from bristle.definitions.base import InputError
 from bristle.ui.rows import Button, Heading, Page, Row, Slider
 
 _GEARBOXES = {"automatic": "Automatic", "sequential": "Sequential", "h": "H-shifter"}
@@ -17,6 +20,19 @@ def controls_page(shell: Shell, drive: Drive) -> Page:
 
     def set_gain(gain: float) -> None:
         shell.settings.set(("force", "car_gain", drive.garage.fitted.car.name), gain)
+
+    def force_rows() -> Iterator[Row]:
+        inputs = shell.inputs
+        if inputs.force_cut:
+            yield Button(ACTIONS["restore_force"].label, inputs.restore_force, about=inputs.force_cut)
+        for wheel in inputs.devices.report.devices:
+            if model := model_to_confirm(wheel, shell.settings.value.devices):
+                yield Button(
+                    ACTIONS["confirm_wheel"].label,
+                    partial(inputs.confirm_wheel, wheel),
+                    f"{model.name}, {model.strength_nm:g} N·m",
+                    about="Only if it really is one. Let go of it first: the direction check follows.",
+                )
 
     def rows() -> list[Row]:
         return [
@@ -33,6 +49,7 @@ def controls_page(shell: Shell, drive: Drive) -> Page:
                 "For keys and pads: it keeps the front tyres at their best angle and helps to catch a slide.",
             ),
             Heading("Force feedback"),
+            *force_rows(),
             Slider(
                 "Gain",
                 shell.inputs.gain,
@@ -57,7 +74,7 @@ def controls_page(shell: Shell, drive: Drive) -> Page:
             setting.slider("Pad rumble", "force.rumble", SHARE, PERCENT),
         ]
 
-    return Page("Controls", rows)
+    return Page("Controls", rows, live=True)
 
 
 def _keys_page(shell: Shell) -> Page:
@@ -71,7 +88,10 @@ def _keys_page(shell: Shell) -> Page:
     def bind(action: str, key: str) -> None:
         wait_for(None)
         if key != "escape" or action == "pause":
-            keyboard.bind(action, key)
+            try:
+                keyboard.bind(action, key)
+            except InputError as error:
+                shell.messages.say(str(error), "refused", bad=True)
 
     def rows() -> list[Row]:
         return [

@@ -7,8 +7,9 @@ from bristle.app.pages.common import PERCENT, card
 from bristle.app.shell import Shell
 from bristle.controls import binding
 from bristle.controls.actions import ALL_ACTIONS
-from bristle.controls.layouts import needs_setup, profile_of
+from bristle.controls.layouts import is_confirmed, needs_setup, profile_of
 from bristle.controls.messages import Device
+from bristle.controls.notices import force_of
 from bristle.controls.report import report
 from bristle.controls.setup import PEDALS, Setup
 from bristle.definitions import folders
@@ -23,8 +24,10 @@ _AXES = {"steer": "Steering", **{pedal: pedal.capitalize() for pedal in PEDALS}}
 
 def devices_page(shell: Shell) -> Page:
     def device_row(device: Device) -> Row:
-        state = "needs setting up" if needs_setup(device, shell.settings.value.devices) else ""
-        return Button(device.name, partial(_device_page, shell, device), f"{state}  ›", about=device.problem)
+        saved = shell.settings.value.devices
+        state = "needs setting up" if needs_setup(device, saved) else ""
+        about = device.problem or (f"Its force is {force_of(device, saved)}." if device.motor else "")
+        return Button(device.name, partial(_device_page, shell, device), f"{state}  ›", about=about)
 
     def rows() -> list[Row]:
         devices = shell.inputs.devices.report.devices
@@ -84,7 +87,7 @@ def _device_page(shell: Shell, device: Device) -> Page:
 
     def rows() -> list[Row]:
         profile, rows = profile_of(device, settings.value.devices), list[Row]()
-        if device.motor and profile.invert is not None:
+        if device.motor and is_confirmed(device, settings.value.devices) and not profile.doubt:
             about = "The most that the game may ask of the motor. Raise it a little at a time."
             rows += [
                 Heading("Force"),
@@ -98,7 +101,7 @@ def _device_page(shell: Shell, device: Device) -> Page:
                 ),
                 Toggle(
                     "Invert",
-                    profile.invert,
+                    bool(profile.invert),
                     partial(change, "invert"),
                     about="Only if it pulls into the turn.",
                 ),

@@ -2,8 +2,10 @@
 
 import math
 
+from bristle.controls.device.brake import Brake
 from bristle.controls.device.mapping import clamp
 from bristle.controls.device.runaway import Runaway
+from bristle.controls.device.shake import Shake
 from bristle.controls.device.spin import Spin
 from bristle.controls.feel import ramp
 from bristle.controls.messages import Feel, Orders
@@ -34,7 +36,8 @@ class ForceShaper:
         self.meter = (0.0, False)
         self.runaways = 0
         self._cut = False
-        self._runaway = Runaway()
+        self._runaway, self._shake = Runaway(), Shake()
+        self._brake: Brake | None = None
         self._envelope = self._road = self._output = 0.0
         self._spin = Spin()
         self._feel = Feel()
@@ -50,20 +53,36 @@ class ForceShaper:
         self._spin.follow(dt, angle_deg)
         self._follow_game(dt, feel, orders)
         allowed = min(profile.limit_nm, profile.strength_nm)
-        torque, clipping = self._torque(angle_deg, orders, allowed, profile.strength_nm)
-        change = clamp(self._envelope * torque - self._output, allowed * dt / SLEW)
-        self._output = clamp(self._output + change, allowed)
-        end_deg = min(orders.lock_deg + 2 * STOP_DEG, 0.47 * (profile.range_deg or math.inf))
-        if self._runaway.step(dt, self._spin.deg_s, self._output / allowed, abs(angle_deg) > end_deg):
-            self.runaways += 1
-            self._cut, self._envelope, self._output = True, 0.0, 0.0
+        if self._brake:
+            torque, clipping = clamp(self._brake.step(dt, self._spin.deg_s), allowed), False
+        else:
+            torque, clipping = self._torque(angle_deg, orders, allowed, profile.strength_nm)
+            torque *= self._envelope
+        self._output = clamp(self._output + clamp(torque - self._output, allowed * dt / SLEW), allowed)
+        if not self._brake:
+            self._guard(dt, angle_deg, allowed, 0.47 * (profile.range_deg or math.inf))
+        elif self._brake.done:
+            self._brake, self._output = None, 0.0
         self.meter = (self._output / allowed, clipping and self._envelope > 0)
         return self._output / profile.strength_nm * (-1 if profile.invert else 1)
 
     def silence(self) -> None:
         """The force starts again from nothing."""
         self._envelope = self._output = 0.0
-        self._spin, self.meter = Spin(), (0.0, False)
+        self._spin, self._brake, self.meter = Spin(), None, (0.0, False)
+
+    def _guard(self, dt: float, angle_deg: float, allowed: float, end_deg: float) -> None:
+        spin = self._spin.deg_s
+        room_deg = end_deg - (angle_deg if spin > 0 else -angle_deg)
+        if self._runaway.step(dt, spin, self._output / allowed, room_deg):
+            self._brake = Brake(-1, self._runaway.inertia * allowed)
+        elif self._shake.step(dt, angle_deg, spin, self._output, allowed):
+            self._brake = Brake(1)
+        else:
+            return
+        self.runaways += 1
+        self._cut, self._envelope, self._output = True, 0.0, 0.0
+        self._runaway, self._shake = Runaway(), Shake()
 
     def _torque(
         self, angle_deg: float, orders: Orders, allowed: float, strength_nm: float
@@ -72,36 +91,37 @@ class ForceShaper:
         scale = min(1.0, allowed / CAR_TORQUE)
         share = min(scale * orders.gain, PARKED_SCALE + SCALE_PER_SPEED * self._feel.speed)
         road = self._road * share
-        road += orders.force.minimum * allowed * clamp(road / (0.02 * allowed), 1)
+        road += orders.force.minimum * self._shake.options * allowed * clamp(road / (0.02 * allowed), 1)
         past_deg = abs(angle_deg) - orders.lock_deg if orders.force.soft_lock else 0.0
         stop, stop_nm = ramp(past_deg, 0, STOP_DEG), min(allowed, STOP_NM)
         spring = clamp(road, allowed) * (1 - stop) - math.copysign(stop * stop_nm, angle_deg)
+        spring *= self._shake.spring
         damping = self._damping(share, orders, strength_nm)
         damping += DAMPING_EXTRA * scale * ramp(orders.force.damping, 0.5, 1)
         slipping = math.radians(self._spin.deg_s)
         if stop:
             damping = max(damping, STOP_DAMPING * stop_nm / STOP_NM)
         else:
-            slipping -= clamp(self._feel.free_spin, MOST_FREE_SPIN)
-        drag = clamp(min(damping, MOST_DAMPING) * slipping, MOST_DRAG * allowed)
+            slipping -= clamp(self._feel.free_spin, MOST_FREE_SPIN) * self._shake.following
+        drag = clamp(min(damping, MOST_DAMPING) * self._shake.damper * slipping, MOST_DRAG * allowed)
         return clamp(spring - drag, allowed), abs(road) >= allowed
 
     def _damping(self, share: float, orders: Orders, strength_nm: float) -> float:
         slow, fast = DAMPING * share, FAST_GEARED + (FAST_DIRECT - FAST_GEARED) * ramp(strength_nm, 3, 8)
-        fast *= ramp(orders.gain, 0, 0.5) * ramp(orders.force.damping, 0, 0.5)
+        fast *= ramp(orders.gain, 0, 0.5) * max(ramp(orders.force.damping, 0, 0.5), 1 - self._shake.options)
         return slow + max(0.0, fast - slow) * ramp(self._feel.speed, 6, 32)
 
     def _follow_game(self, dt: float, feel: Feel | None, orders: Orders) -> None:
         self._cut &= orders.live  # by then the game has heard of it, and holds the cut itself
         if orders.restarts != self._restarts:
             self._restarts, self._envelope = orders.restarts, 0.0
-        wanted = orders.live and not self._cut
+        wanted = orders.live and not (self._cut or self._brake)
         if not (wanted and feel and math.isfinite(feel.torque + feel.speed + feel.free_spin)):
             self._envelope = max(0.0, self._envelope - dt / FADE_OUT)
             return
         if feel.crashes != self._crashes:
             self._crashes, self._envelope = feel.crashes, min(self._envelope, AFTER_CRASH)
         self._envelope = min(1.0, self._envelope + dt / RAMP_IN)
-        smoothing = orders.force.smoothing_ms / 1000
+        smoothing = orders.force.smoothing_ms * self._shake.options / 1000
         self._road += (clamp(feel.torque, CAR_TORQUE) - self._road) * dt / (smoothing + dt)
         self._feel = feel

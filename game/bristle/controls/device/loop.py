@@ -47,7 +47,8 @@ class Loop:
                 pause = FORCE_TICK
             if isinstance(source, Joystick) and source.state.motor:
                 self._push(source, now, dt, feel)
-                meter = shaper.meter if steers and mapping.profile.invert is not None else meter
+                driven = None not in (mapping.profile.strength_nm, mapping.profile.invert)
+                meter = shaper.meter if steers and driven else meter
             elif isinstance(source, Joystick) and source.state.pad:
                 heavy, light = feel.rumble if feel and orders.live else (0.0, 0.0)
                 source.rumble(now, heavy * orders.force.rumble, light * orders.force.rumble)
@@ -76,13 +77,12 @@ class Loop:
         runaways = shaper.runaways
         level = shaper.step(dt, mapping.angle_deg, feel, orders, mapping.profile)
         self._runaways += shaper.runaways - runaways
-        form = mapping.profile.direction
-        if orders.probe and orders.probe[1] == wheel.state.identity:
-            serial, _, draft = orders.probe
-            if self._probe is None or self._probe[0] != serial:
-                self._probe = (serial, Probe(draft.strength_nm or 40))
-            probe, axis = self._probe[1], draft.axes["steer"]
-            angle_deg = travel(axis, wheel.state.axes[axis.index]) * (draft.range_deg or 0) / 2
+        form = mapping.profile.direction or "steering"
+        if (check := orders.probe) and check.device == wheel.state.identity:
+            if self._probe is None or self._probe[0] != check.serial:
+                self._probe = (check.serial, Probe(check.strength_nm, check.limit_nm))
+            probe, axis = self._probe[1], check.steer
+            angle_deg = travel(axis, wheel.state.axes[axis.index]) * check.range_deg / 2
             level, form = probe.step(dt, angle_deg), probe.form
         if not wheel.push(now, level, form, orders.force.rate_hz):
             shaper.silence()

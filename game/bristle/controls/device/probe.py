@@ -3,18 +3,20 @@
 from collections.abc import Generator
 from typing import Literal
 
+from bristle.controls.trust import UNCONFIRMED_SHARE
+
 Form = Literal["steering", "cartesian"]
-MOST_NM, MOST_LEVEL = 1.2, 0.35
-GROWTH, SETTLING = 1.5, 0.6  # s
+MOST_NM = 1.2
+GROWTH, PUSHING, SETTLING = 1.5, 2.5, 0.6  # s
 MOVED_DEG = 8.0
 
 
 class Probe:
-    def __init__(self, strength_nm: float) -> None:
+    def __init__(self, strength_nm: float, limit_nm: float = MOST_NM) -> None:
         self.done = False
         self.form: Form = "steering"
         self.invert: bool | None = None  # None if the wheel did not answer
-        self._most = min(MOST_LEVEL, MOST_NM / strength_nm)
+        self._most = min(UNCONFIRMED_SHARE, min(MOST_NM, limit_nm) / strength_nm)
         self._dt = self._angle_deg = 0.0
         self._levels = self._script()
 
@@ -40,7 +42,7 @@ class Probe:
             time, waited = time + self._dt, waited + self._dt
             yield 0.0
         start, time = self._angle_deg, 0.0
-        while time < GROWTH:
+        while time < PUSHING:
             if abs(self._angle_deg - start) > MOVED_DEG:
                 return self._angle_deg - start
             time += self._dt

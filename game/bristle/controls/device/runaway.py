@@ -1,46 +1,69 @@
-"""Tells a wheel that its motor is flinging or shaking from one that hands are turning."""
+"""Tells a wheel that its motor is flinging from one that hands are turning.
 
-MOVING = 150.0  # °/s
-# Hands slow down within half a turn, to stop or to change grip. A motor with the wrong sign never does.
+A motor with the wrong sign speeds the wheel up against the force that we think it gives. So do hands,
+but they ease off within a stroke, to stop or to change grip.
+"""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+MOVING, FAST, BEYOND_HANDS = 100.0, 450.0, 1600.0  # °/s
 SLOWED = 0.8  # of the fastest in this sweep
-FAST, BEYOND_HANDS = 450.0, 1400.0  # °/s
-GATHERING_DEG = 200.0  # of speeding up all the way
-INTO_THE_END_DEG = 120.0
-SHORTEST_SWEEP = 0.1  # s; anything briefer is a jump in the readings
-SHAKE_DEG = 8.0  # less is a kerb's rattle, or noise in the readings
-SHAKE_SWING, SHAKE_COUNT = 0.15, 10  # s from one side to the other, and how many in a row
+OPPOSED = 0.1  # of the allowed force
+SHORTEST_SWEEP = 0.06  # s; anything briefer is a jump in the readings, or a late motor's last push
+STROKE_DEG, LONGEST_STROKE_DEG = 120.0, 300.0  # between these, hands and a motor can look alike
+UNFLAGGING = 0.75  # of the sweep's keenest response
+REACTION = 0.065  # s of travel that the delay adds to a stop
+
+
+class _Point(NamedTuple):
+    time: float = 0.0
+    travel: float = 0.0  # °
+    impulse: float = 0.0  # of the allowed force, times s
+    speed: float = 0.0  # °/s
 
 
 class Runaway:
     def __init__(self) -> None:
-        self._time = self._travel = self._fastest = self._record = 0.0
-        self._swing = self._swept = self._heading = 0.0
-        self._swings = 0
+        self._first = self._last = _Point()
+        self._latest: deque[_Point] = deque()  # the last third of the sweep's travel
+        self._fastest = self._keenest = 0.0
 
-    def step(self, dt: float, spin: float, force: float, at_end: bool) -> bool:
-        """`spin` is in °/s, and `force` is a share of what is allowed. Both are positive to the left."""
-        return self._flung(dt, spin, force, at_end) | self._shaken(dt, spin, force)
+    @property
+    def inertia(self) -> float:
+        """As the sweep showed it, with the allowed force as the unit of torque."""
+        return self._last.impulse / math.radians(max(self._last.speed - self._first.speed, FAST))
 
-    def _flung(self, dt: float, spin: float, force: float, at_end: bool) -> bool:
-        speed = abs(spin)
-        if spin * force > -0.1 * speed or speed < max(MOVING, SLOWED * self._fastest):
-            self._time = self._travel = self._fastest = self._record = 0.0
+    def step(self, dt: float, spin: float, force: float, room_deg: float) -> bool:
+        """`spin` is in °/s, and `force` is a share of what is allowed. Both are positive to the left.
+
+        `room_deg` is what is left to the end stop.
+        """
+        speed, last, latest = abs(spin), self._last, self._latest
+        if spin * force > -OPPOSED * speed or speed < max(MOVING, SLOWED * self._fastest):
+            self._first = self._last = _Point(speed=speed)
+            self._fastest = self._keenest = 0.0
+            latest.clear()
             return False
-        self._time += dt
-        self._travel += speed * dt
+        now = self._last = _Point(
+            last.time + dt, last.travel + speed * dt, last.impulse + abs(force) * dt, speed
+        )
         self._fastest = max(self._fastest, speed)
-        gathering = speed > 1.1 * self._record
-        self._record = speed if gathering else self._record
-        flung = (gathering and self._travel > GATHERING_DEG) or (at_end and self._travel > INTO_THE_END_DEG)
-        return self._time > SHORTEST_SWEEP and speed > (FAST if flung else BEYOND_HANDS)
+        latest.append(now)
+        while latest[0].travel < now.travel * 2 / 3:
+            latest.popleft()
+        if now.time < SHORTEST_SWEEP:
+            return False
+        response = _response(latest[0], now)
+        self._keenest = max(self._keenest, response if now.travel > STROKE_DEG / 3 else 0.0)
+        gathering = speed > 1.05 * latest[0].speed
+        # Hands get the benefit of the doubt for as long as there is room: stopping takes as far as starting.
+        last_chance = now.travel > STROKE_DEG and now.travel + REACTION * speed > room_deg
+        flung = now.travel > LONGEST_STROKE_DEG or (last_chance and response > UNFLAGGING * self._keenest)
+        return speed > BEYOND_HANDS or (speed > FAST and gathering and flung)
 
-    def _shaken(self, dt: float, spin: float, force: float) -> bool:
-        self._swing += dt
-        self._swept += spin * dt
-        if self._swing > SHAKE_SWING:
-            self._swings = 0
-        if abs(spin) > 2 * MOVING and abs(force) > 0.3 and spin * self._heading <= 0:
-            self._swings = self._swings + 1 if abs(self._swept) > SHAKE_DEG else 0
-            self._heading, self._swing, self._swept = spin, 0.0, 0.0
-            return self._swings >= SHAKE_COUNT
-        return False
+
+def _response(start: _Point, end: _Point) -> float:
+    """The speed gained for the impulse given, which is constant for a free wheel."""
+    return (end.speed - start.speed) / (end.impulse - start.impulse) if end.impulse > start.impulse else 0.0

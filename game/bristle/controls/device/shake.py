@@ -1,0 +1,112 @@
+"""Notices a wheel that its own motor keeps swinging, and eases the force until it stops.
+
+How much spring and damper a wheel can take depends on its inertia and its delay, and we know neither.
+"""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+TURNED_DEG = 1.5  # back from its furthest; less is noise in the readings
+DELAY = 0.03  # s from asking for a force to a slow wheel's giving it
+RESISTS = -0.2  # a correlation of force with speed, under which the motor takes energy out
+HEAVIEST = 0.2  # kg m². A wheel that seems heavier has hands on it
+QUICK, BRISK, SLOW = 0.11, 0.25, 0.7  # s a swing. Hands cannot keep up the first; the last is steering
+DYING, LASTING = 0.6, 0.9  # of the last swing the same way
+EASING, LEAST = 0.6, 0.1
+HELD, HOLDING, RECOVERY = 0.04, 0.3, 0.4  # a share of the allowed force; s to average it; s to double
+OPTIONS_RETURN = 10.0  # s of holding
+LARGE_DEG, WILD_DEG = 8.0, 120.0  # a swing
+PATIENCE = 1.2  # s of large swings
+
+
+@dataclass
+class _Swing:
+    """From one turning point to the next."""
+
+    heading: int = 1
+    from_deg: float = 0.0
+    to_deg: float = 0.0
+    seconds: float = 0.0
+    work: float = 0.0
+    torque_squared: float = 0.0  # integrated over time, as is the next
+    spin_squared: float = 0.0
+    eased: bool = False
+
+    @property
+    def travel_deg(self) -> float:
+        return abs(self.to_deg - self.from_deg)
+
+    @property
+    def unresisted(self) -> bool:
+        return self.work > RESISTS * math.sqrt(self.torque_squared * self.spin_squared)
+
+    @property
+    def by_motor(self) -> bool:
+        """The motor did not hold it back, and needed no more torque for it than a free wheel takes."""
+        free = (
+            math.sqrt(self.torque_squared) * self.seconds < HEAVIEST * math.sqrt(self.spin_squared) * math.pi
+        )
+        return self.seconds < SLOW and self.unresisted and free
+
+
+class Shake:
+    def __init__(self) -> None:
+        self.spring = self.following = self.damper = 1.0  # the share of each that the wheel can take
+        self.options = 1.0  # and of the smoothing, minimum force and lesser damping that were chosen
+        self._asked: deque[tuple[float, float]] = deque()
+        self._time = self._shaken = self._load = 0.0
+        self._swing = _Swing()
+        self._before = deque([_Swing(seconds=SLOW)] * 2, maxlen=2)
+
+    def step(self, dt: float, angle_deg: float, spin: float, torque: float, allowed: float) -> bool:
+        """Whether it shakes on in spite of the easing. `spin` is in °/s, and the torques in N m."""
+        self._time += dt
+        self._asked.append((self._time, torque))
+        while len(self._asked) > 1 and self._asked[1][0] <= self._time - DELAY:
+            self._asked.popleft()
+        swing, given, spin = self._swing, self._asked[0][1], math.radians(spin)
+        swing.seconds += dt
+        swing.work += given * spin * dt
+        swing.torque_squared += given**2 * dt
+        swing.spin_squared += spin**2 * dt
+        self._load += (torque / allowed - self._load) * dt / (HOLDING + dt)
+        held = abs(self._load) > HELD  # only hands can keep a wheel against a steady force
+        onward = (angle_deg - swing.to_deg) * swing.heading
+        if onward > 0:
+            swing.to_deg = angle_deg
+        elif onward < -TURNED_DEG:
+            self._judge(swing, held)
+            self._before.append(swing)
+            self._swing = _Swing(-swing.heading, swing.to_deg, angle_deg)
+        if held and swing.seconds > (SLOW if self._before[-1].by_motor else BRISK):
+            self._scale(2 ** (dt / RECOVERY), 0.0)
+            self.options = min(1.0, self.options + dt / OPTIONS_RETURN)
+        return self._shaken > PATIENCE
+
+    def _judge(self, swing: _Swing, held: bool) -> None:
+        earlier, last = self._before
+        large = swing.travel_deg > LARGE_DEG
+        violent = large and swing.seconds < QUICK and swing.torque_squared > 0
+        fed = swing.work > 0 and swing.travel_deg > LASTING * earlier.travel_deg
+        if fed and last.unresisted:
+            self.options = 0.0
+        lasting = large and fed and swing.by_motor
+        self._shaken = self._shaken + swing.seconds if violent or lasting else 0.0
+        if swing.travel_deg > WILD_DEG and (violent or (lasting and last.eased)):
+            self._shaken = math.inf
+        growing = violent and swing.travel_deg > last.travel_deg
+        kept_up = last.by_motor and swing.travel_deg > DYING * earlier.travel_deg and (large or not held)
+        if swing.by_motor and (growing or kept_up) and not (last.eased and swing.seconds < QUICK):
+            self.options, swing.eased = 0.0, True  # the next quick swing is too soon to show what that did
+            self._scale(EASING**2 if growing else EASING, swing.seconds)
+
+    def _scale(self, factor: float, seconds: float) -> None:
+        """The quicker the swing, the more parts of the force come late enough to feed it."""
+
+        def scaled(share: float, slowest: float) -> float:
+            return min(1.0, max(LEAST, share * factor)) if seconds < slowest else share
+
+        self.spring = scaled(self.spring, SLOW)
+        self.following = scaled(self.following, BRISK)
+        self.damper = scaled(self.damper, QUICK)
