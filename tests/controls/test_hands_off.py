@@ -137,6 +137,7 @@ def test_hands_that_flick_saw_and_wind_are_never_cut(wheel, arms):
         (15, sawing(60, 2.5)),
         (25, sawing(20, 4)),
         (40, sawing(15, 1.5)),
+        (25, lambda t: (8 + t) * (-1) ** int(t / 0.35)),  # a jerk and a hold
         (0, lambda t: min(450, 700 * t)),
     ):
         rig = rig_at(speed, wheel)

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 TURNED_DEG = 1.5  # back from its furthest; less is noise in the readings
 DELAY = 0.03  # s from asking for a force to a slow wheel's giving it
 RESISTS = -0.2  # a correlation of force with speed, under which the motor takes energy out
+# Mean over RMS speed: 0.9 for a free swing, less for hands that jerk and hold, over 1 if the readings jump.
+EVEN, JUMPED = 0.7, 1.5
 HEAVIEST = 0.2  # kg m². A wheel that seems heavier has hands on it
 QUICK, BRISK, SLOW = 0.11, 0.25, 0.7  # s a swing. Hands cannot keep up the first; the last is steering
 DYING, LASTING = 0.6, 0.9  # of the last swing the same way
@@ -43,11 +45,13 @@ class _Swing:
 
     @property
     def by_motor(self) -> bool:
-        """The motor did not hold it back, and needed no more torque for it than a free wheel takes."""
+        """It was even, and the motor neither held it back nor gave more torque than a free wheel takes."""
         free = (
             math.sqrt(self.torque_squared) * self.seconds < HEAVIEST * math.sqrt(self.spin_squared) * math.pi
         )
-        return self.seconds < SLOW and self.unresisted and free
+        steady_deg = math.degrees(math.sqrt(self.spin_squared * self.seconds))  # at its RMS speed
+        even = EVEN * steady_deg < self.travel_deg < JUMPED * steady_deg
+        return self.seconds < SLOW and self.unresisted and free and even
 
 
 class Shake:
