@@ -5,6 +5,14 @@ import math
 from bristle.assemble.drivetrain import engine_fields, gearbox_fields, wheel_fields
 from bristle.assemble.lanes import SIDES, in_lanes
 from bristle.assemble.laws import with_safe_torque
+from bristle.assemble.stability import (
+    Corner,
+    gyroscopic_inertia,
+    recoil,
+    steady_inertia,
+    steady_rates,
+    steady_scrub,
+)
 from bristle.assemble.surface import surface_fields
 from bristle.assemble.survey import survey
 from bristle.assemble.tyre import spring_rate
@@ -24,16 +32,22 @@ ASSISTS = {"abs": lib.BR_ABS, "tc": lib.BR_TC, "esc": lib.BR_ESC}
 def assemble_model(setup: Setup) -> Fields:
     car, tyres = setup.car, with_safe_torque(setup.tyres)
     body, axles, loads = car.body, (car.front, car.front, car.rear, car.rear), static_loads(car)
-    masses = [axle.unsprung_mass for axle in axles]
     ahead = (1 - body.front_weight) * body.wheelbase
     places = (ahead, ahead, ahead - body.wheelbase, ahead - body.wheelbase)
+    corners = [
+        Corner(axle, x, side * axle.track / 2 - body.centre_left, load)
+        for axle, x, side, load in zip(axles, places, SIDES, loads, strict=True)
+    ]
+    masses = [corner.mass for corner in corners]
     # Larger tyres lift the whole body, so that it stays level; smaller ones leave its clearance alone.
     ride_height = body.centre_height + max(max(tyre.radius for tyre in tyres) - car.wheel_radius, 0.0)
-    inertia = _inertia(car, ahead)
-    corners = zip(axles, tyres, SIDES, places, loads, strict=True)
+    fitted = assemble_tyres(tyres, loads, masses, setup.warm)
+    inertia = steady_inertia(body, corners, fitted["carcass"], ride_height)
+    body_recoil = recoil(body, corners, inertia)
+    wheels = zip(corners, tyres, SIDES, fitted["carcass"]["stiffness_y"], strict=True)
     return {
-        "tyres": assemble_tyres(tyres, loads, masses, setup.warm),
-        "suspension": in_lanes([_suspension(*corner, body.centre_left, ride_height) for corner in corners]),
+        "tyres": fitted,
+        "suspension": in_lanes([_suspension(*wheel, ride_height, body_recoil) for wheel in wheels]),
         "hull": {
             "centre": [
                 ahead - body.wheelbase / 2,
@@ -45,7 +59,7 @@ def assemble_model(setup: Setup) -> Fields:
             "inverse_mass": [1 / body.mass] * 3,
         },
         "chassis": {
-            "inertia": inertia,
+            "inertia": gyroscopic_inertia(inertia),
             "inverse_mass": [1 / body.mass, 1 / body.mass, 1 / (body.mass - math.fsum(masses))],
             "downforce": [_downforce(axle) for axle in axles],
             "static_load": loads,
@@ -71,42 +85,31 @@ def static_loads(car: Car) -> list[float]:
     ]
 
 
-def _inertia(car: Car, ahead: float) -> list[float]:
-    """At least twice the wheels' own, or they would shake the body harder at each step."""
-    axles = ((car.front, ahead), (car.rear, ahead - car.body.wheelbase))
-    roll = math.fsum(axle.unsprung_mass * axle.track * axle.track / 2 for axle, _ in axles)
-    pitch = math.fsum(2 * axle.unsprung_mass * x * x for axle, x in axles)
-    wheels = (roll, pitch, roll + pitch)
-    return [max(given, 2 * least) for given, least in zip(car.body.inertia, wheels, strict=True)]
-
-
 def _downforce(axle: Axle) -> float:
     """On one wheel, over speed squared."""
     return AIR_DENSITY * axle.downforce_area / 4
 
 
 def _suspension(
-    axle: Axle, tyre: Tyre, side: float, x: float, load: float, centre_left: float, ride_height: float
+    corner: Corner, tyre: Tyre, side: float, stiffness_y: float, ride_height: float, body_recoil: float
 ) -> Fields:
-    stop = max(STOP_OVER_SPRING * axle.spring, 100 * load)
-    return {
-        "hub_x": x,
-        "hub_y": side * axle.track / 2 - centre_left,
+    axle, load = corner.axle, corner.load
+    rates = steady_rates(corner, max(STOP_OVER_SPRING * axle.spring, 100 * load), body_recoil)
+    return rates | {
+        "hub_x": corner.x,
+        "hub_y": corner.y,
         "hub_z": tyre.radius - min(load / spring_rate(tyre), tyre.radius / 4) - ride_height,
-        "preload": load - axle.unsprung_mass * GRAVITY,
-        "spring": axle.spring,
-        "anti_roll": axle.anti_roll,
+        "preload": load - corner.mass * GRAVITY,
         "bump": axle.bump_damper,
         "rebound": axle.rebound_damper,
         "bump_stop": axle.bump_travel,
         "droop_stop": -axle.droop_travel,
-        "stop_spring": stop,
-        "stop_damper": STOP_DAMPING * stop,
-        "scrub": side * axle.roll_centre / (axle.track / 2),
+        "stop_damper": STOP_DAMPING * rates["stop_spring"],
+        "scrub": side * steady_scrub(corner, stiffness_y),
         "camber": -side * math.radians(axle.camber_deg),
         "camber_gain": -side * math.radians(axle.camber_deg_per_m),
-        "mass": axle.unsprung_mass,
-        "inverse_mass": 1 / axle.unsprung_mass,
+        "mass": corner.mass,
+        "inverse_mass": 1 / corner.mass,
     }
 
 

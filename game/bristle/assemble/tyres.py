@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from bristle.assemble.lanes import SIDES, in_lanes
+import numpy as np
+
+from bristle.assemble.lanes import SIDES, along_curve, in_lanes
 from bristle.assemble.laws import file_laws
 from bristle.assemble.survey import RIG_WHEEL_MASS, rig_fields, survey, survey_fields
 from bristle.assemble.tyre import half_patch, tyre_fields
+from bristle.core.laws import pure_slip_forces
 from bristle.core.library import Fields
 from bristle.core.rig import CoreRig
 from bristle.definitions.surface import Surface
@@ -13,6 +16,8 @@ from bristle.definitions.tyre import Tyre, TyreSet
 
 SURVEY_LOADS = (0.25, 1.0, 2.5)  # over the rated load, as in BrByLoad
 RIG_SOIL_DEPTH = 0.5  # m
+SMALL_SLIPS = (1e-4, 1e-3, 2e-3, 4e-3, 8e-3, 0.016, 0.032)
+STEEPEST = 1.3  # a law's slope over the stiffness that the solver goes by
 CARCASS_RANGE = (30e3, 1e6)  # N/m
 # Lengthwise, over static load. A stiffer carcass hardly works its arms, and the car rings after a stop.
 STIFFEST_ON_CAR = 70.0  # 1/m
@@ -27,7 +32,22 @@ def assemble_tyres(
         min(stiffness, STIFFEST_ON_CAR * load)
         for stiffness, load in zip(lanes["carcass"]["stiffness_x"], static_loads, strict=True)
     ]
-    return dict(lanes, laws=file_laws(tyres))
+    laws = file_laws(tyres)
+    _cover_standing_slopes(lanes["survey"], laws, tyres, static_loads)
+    return dict(lanes, laws=laws)
+
+
+def _cover_standing_slopes(surveyed: Fields, laws: Fields, tyres: TyreSet, loads: Sequence[float]) -> None:
+    """A file's law can be steeper under a parked car than in the survey, which saw it at other loads and with
+    its shifts. The solver chatters on a law twice as steep as it expects."""
+    slopes = pure_slip_forces(laws, loads, SMALL_SLIPS) / np.array(SMALL_SLIPS)[:, None]
+    for name, at_wheels in zip(("stiffness_x", "stiffness_y"), slopes.max(axis=1).tolist(), strict=True):
+        for wheel, (tyre, load, slope) in enumerate(zip(tyres, loads, at_wheels, strict=True)):
+            figures = [lanes[wheel] for lanes in surveyed[name]]
+            expected = along_curve(list(zip(SURVEY_LOADS, figures, strict=True)), load / tyre.rated_load)
+            excess = slope / (load * expected * STEEPEST)
+            for lanes in surveyed[name]:
+                lanes[wheel] *= max(excess, 1.0)
 
 
 def assemble_rig(

@@ -9,6 +9,7 @@ typedef struct {
     BrLanes bump, rebound;            // N s/m
     BrLanes bump_stop, droop_stop;    // m of travel; the second is negative
     BrLanes stop_spring, stop_damper; // N/m, N s/m
+    BrLanes most_share;               // of the wheel's motion that the dampers may take in one step
     BrLanes scrub;                    // m that the patch moves left for each metre of bump: the roll centre
     BrLanes camber, camber_gain;      // rad about x, and rad/m
     BrLanes mass, inverse_mass;       // kg, unsprung
@@ -62,7 +63,7 @@ typedef struct {
 } BrWheels;
 
 typedef struct {
-    BrLanes inertia;      // kg m², body axes
+    BrLanes inertia;      // kg m², body axes, for the gyroscopic torque
     BrLanes inverse_mass; // 1/kg along x, y and z: upwards the wheels move by themselves
     BrLanes downforce;    // N over speed squared, above each wheel
     BrLanes static_load;  // N
@@ -77,7 +78,20 @@ typedef struct {
     BrLanes travel, travel_rate; // m, m/s
     BrLanes mount_acceleration;  // m/s² of the body above each wheel, without gravity
     BrLanes steer_angle;         // rad
+    BrLanes deflection;          // m, of each tyre in the last step
+    BrInts buried;               // the tyre is deeper in the ground than it is deflected
 } BrSuspensionState;
+
+// What the automatic remembers of the road, and of its changes since the driver last moved a control.
+typedef struct {
+    float speed;          // m/s when it last looked
+    float road_load;      // m/s² that the car would lose with no drive, apart from the air's drag
+    float pedal, steer;   // where the controls have been held
+    float kept_above;     // m/s under which its last change up may be undone; 0 if there has been none
+    float defeating_load; // the road load under which a change up was undone
+    float hold_left;      // s of easier going until it may change up again
+    int32_t low_range;
+} BrShiftMemory;
 
 typedef struct {
     BrLanes spin, angle; // rad/s, rad
@@ -89,6 +103,7 @@ typedef struct {
     int32_t gear, automatic_gear;
     int32_t matching; // the revs to a new gear
     int32_t stalled;
+    BrShiftMemory memory;
 } BrDrivetrainState;
 
 typedef struct {

@@ -7,6 +7,9 @@
 #include "tyre/carcass.h"
 #include "tyre/contact.h"
 
+static const float SUDDEN = 0.15f; // m deeper into the ground in one step than a wheel's motion explains
+static const float EASING = 0.5f;  // m/s at which a buried tyre is lifted out
+
 typedef struct {
     Vectors hub, patch;    // m from the centre of mass
     Vectors forward, left; // the wheel's axes on the ground
@@ -18,6 +21,21 @@ typedef struct {
 INLINE Vectors hub_positions(const BrSuspension *suspension, Lanes travel) {
     return (Vectors){suspension->hub_x, suspension->hub_y + suspension->scrub * travel,
                      suspension->hub_z + travel};
+}
+
+// A tyre can find itself deep in the ground without having been pressed there: as a car rolls back off its
+// side, or when the tyre is changed or pumped up. Its spring would throw the car with energy from nowhere, so
+// a buried tyre deflects only as fast as it closes on the ground, and a little more to lift it out.
+INLINE Lanes deflect_tyres(BrSuspensionState *state, Lanes overlap, Lanes closing, Lanes uprightness) {
+    Lanes pressed = state->deflection + closing * STEP;
+    Mask doubtful = state->buried | (uprightness < TIPPED) | (overlap > positive(pressed) + SUDDEN);
+    state->deflection = overlap;
+    if (RARELY(any(doubtful))) {
+        Lanes eased = positive(pressed) + EASING * STEP;
+        state->buried = doubtful & (overlap > eased);
+        state->deflection = choose(state->buried, eased, overlap);
+    }
+    return state->deflection;
 }
 
 // Fills in the contact, apart from the wheel's own spin. `velocity` is the body's.
@@ -47,14 +65,14 @@ INLINE Corners meet_ground(const BrSimulation *sim, const Axes *axes, Vector vel
     corners.left = crosses(normal, corners.forward);
 
     Lanes gap = lesser(corners.floor.gap + motion->patch.sinkage, motion->condition.radius);
-    corners.deflection = where(normal.z > 0, motion->condition.radius - gap);
     corners.patch = added(corners.hub, scaled(normal, -gap));
     Vectors moving = {velocity.x, velocity.y + suspension->scrub * state->travel_rate,
                       velocity.z + state->travel_rate};
     moving = added(moving, crosses(spread(motion->body.spin), corners.patch));
     contact->vx = dots(moving, corners.forward);
     contact->vy = dots(moving, corners.left);
-    contact->load =
-        vertical_load(&model->tyres.carcass, &motion->condition, corners.deflection, -dots(moving, normal));
+    Lanes overlap = where(normal.z > 0, motion->condition.radius - gap), closing = -dots(moving, normal);
+    corners.deflection = deflect_tyres(state, overlap, closing, normal.z);
+    contact->load = vertical_load(&model->tyres.carcass, &motion->condition, corners.deflection, closing);
     return corners;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "car/assists.h"
+#include "car/automatic.h"
 #include "car/differential.h"
 #include "car/engine.h"
 #include "car/gearbox.h"

@@ -17,13 +17,19 @@ INLINE float engine_drag(const BrEngine *engine, float speed) {
     return engine->drag + engine->drag_per_speed * speed;
 }
 
+// N m at the flywheel, from the throttle alone.
+INLINE float open_torque(const BrEngine *engine, float speed, float throttle) {
+    float drag = engine_drag(engine, speed);
+    return throttle * (full_torque(engine, speed) + drag) - drag;
+}
+
 // N m at the flywheel. The engine holds its speed between `floor` and `ceiling` by itself.
 INLINE float running_torque(const BrEngine *engine, const BrDrivetrainState *state, float throttle,
                             float floor, float ceiling) {
     float speed = state->engine_speed, full = full_torque(engine, speed), drag = engine_drag(engine, speed);
     float holding = lesser1((floor - speed) * engine->inertia * (1 / IDLE_TIME), full);
     float limited = state->clutch_torque + (ceiling - speed) * engine->inertia * (0.25f / STEP);
-    return greater1(lesser1(greater1(throttle * (full + drag) - drag, holding), limited), -drag);
+    return greater1(lesser1(greater1(open_torque(engine, speed, throttle), holding), limited), -drag);
 }
 
 // A dead engine's drag can stop it but never turns it backwards.

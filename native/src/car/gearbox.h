@@ -1,63 +1,16 @@
-// Choosing gears, and working the clutch for a driver who does not.
+// Changing gear, and working the clutch for a driver who does not.
 #pragma once
 
 #include "car/controls.h"
-#include "tyre/contact.h"
 
 static const float BITE = 1.15f;      // over the idle speed: below it the clutch is out, so nothing creeps
 static const float LAUNCH = 0.45f;    // of the rev range, by which it is fully in at full throttle
-static const float CALM_SHIFT = 0.3f; // of the rev range, where a gentle driver changes up
 static const float SHIFT_HOLD = 0.5f; // s between automatic changes
-static const float DOWNSHIFT = 0.82f; // change down when that would leave the revs this far under changing up
-static const float FLAT_OUT = 0.8f;   // of a pedal, from which it changes up as late as it can
-static const float HARD_CORNER = 0.55f;                    // of the grip
-static const float LOOSE_SLIP = 0.2f;                      // of the road's speed
 static const float SOFT_CLUTCH = 0.2f, FIRM_CLUTCH = 0.7f; // how far in while the revs come into line
 static const float IN_LINE = 0.03f;                        // of the revs
-static const float CALMING_TIME = 4; // s for which hard driving is remembered, so a lift keeps its gear
 
 INLINE float gear_ratio(const BrGearbox *gearbox, int32_t gear, bool low_range) {
     return gearbox->ratios[gear + 1] * (low_range ? gearbox->low_range : 1);
-}
-
-INLINE float shift_up_speed(const BrModel *model, float eagerness) {
-    float calm = lesser1(model->engine.idle + CALM_SHIFT * (model->engine.limit - model->engine.idle),
-                         model->gearbox.shift_up);
-    float share = lesser1(eagerness / FLAT_OUT, 1);
-    return calm + (model->gearbox.shift_up - calm) * share * share;
-}
-
-// The lowest gear that turns the engine under `most`, with the wheels at `spin`.
-INLINE int32_t gear_under(const BrGearbox *gearbox, float spin, float most, bool low_range) {
-    int32_t gear = 1;
-    while (gear < gearbox->gears && spin * gear_ratio(gearbox, gear, low_range) > most)
-        gear++;
-    return gear;
-}
-
-// Only so much slip counts towards the wheels' spin, which keeps wheelspin from running up the gears; more on
-// loose ground, where it is how a tyre pulls. A hard corner keeps the gear that it was entered in.
-INLINE void choose_gear(const BrModel *model, BrMotion *motion, const Controls *controls,
-                        const Contact *contact, float dt) {
-    const BrGearbox *gearbox = &model->gearbox;
-    const BrCondition *condition = &motion->condition;
-    BrDrivetrainState *state = &motion->drivetrain;
-    float pedals = greater1(controls->throttle, controls->brake);
-    bool cornering = magnitude1(total(motion->patch.unit_y)) > HARD_CORNER * total(condition->friction);
-    state->eagerness = greater1(pedals, state->eagerness - (cornering ? 0 : dt / CALMING_TIME));
-    float up = shift_up_speed(model, state->eagerness);
-
-    float road_spin = 0.25f * total(contact->vx / condition->rolling_radius);
-    float most_spin = road_spin * (1 / DOWNSHIFT + LOOSE_SLIP * 0.25f * total(condition->yielding));
-    float spin = clamp1(total(state->spin * model->wheels.drive_share), road_spin, most_spin);
-    int32_t lowest = gear_under(gearbox, spin, DOWNSHIFT * up, controls->low_range), gear = state->gear;
-    float revs = spin * gear_ratio(gearbox, gear, controls->low_range);
-    bool settled = state->shift_left <= -SHIFT_HOLD;
-    if (gear < 1 || (settled && lowest < gear))
-        gear = lowest;
-    else if (settled && gear < gearbox->gears && revs > (controls->brake > 0 ? gearbox->shift_up : up))
-        gear++;
-    state->automatic_gear = gear;
 }
 
 INLINE void shift(const BrGearbox *gearbox, BrDrivetrainState *state, const Controls *controls) {

@@ -36,7 +36,9 @@ static void rest_on_tyres(const BrSimulation *sim, const Axes *axes, const Conta
     condition_tyres(model, sim->state, &floor, contact);
     motion->patch.sinkage = AT_ONCE * motion->condition.settled_sinkage;
 
-    Lanes squash = lesser(contact->load / motion->condition.spring, model->tyres.carcass.rim_gap);
+    Lanes squash = standing_deflection(&model->tyres.carcass, &motion->condition, contact->load);
+    motion->suspension.deflection = squash;
+    motion->suspension.buried = -1; // until a step has shown otherwise
     Lanes air = floor.gap + motion->patch.sinkage + squash - motion->condition.radius;
     air = lesser(air, suspension->bump_stop - suspension->droop_stop); // a wheel may hang over an edge
     float drop = 0.25f * total(air);
@@ -53,6 +55,7 @@ static void select_gear(const BrModel *model, BrDrivetrainState *state) {
     state->engine_speed = clamp1(spin * gear_ratio(&model->gearbox, state->gear, false), model->engine.idle,
                                  model->engine.limit);
     state->stalled = false;
+    state->memory.speed = spin * 0.25f * total(model->tyres.radius);
 }
 
 // Shows the car as it now stands, without taking a step.

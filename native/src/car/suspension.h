@@ -19,7 +19,7 @@ INLINE Lanes suspension_force(const BrSuspension *suspension, const BrSuspension
         spring += suspension->stop_spring * past;
         damper += where(stopped, suspension->stop_spring * STEP) + suspension->stop_damper * magnitude(past);
     }
-    Lanes share = damper * STEP / (suspension->mass + damper * STEP);
+    Lanes share = lesser(damper * STEP / (suspension->mass + damper * STEP), suspension->most_share);
     Lanes resisted =
         suspension->mass * (state->travel_rate * (1 / STEP) - state->mount_acceleration) - spring;
     return spring + (resisted + lift) * share;

@@ -9,6 +9,7 @@
 static const float RUT_AHEAD = 0.4f; // m: just clear of the cell that the wheel itself is pressing
 static const float RUT_SIDE = 0.25f; // m
 static const float RUT_WALL = 0.5f;  // of the slope across a rut's wall that pushes the wheel back in
+static const float PUMPED = 1.05f;   // a tyre's spring rate over its last, beyond anything that heat does
 
 INLINE void condition_tyres(const BrModel *model, BrState *state, const Floor *floor,
                             const Contact *contact) {
@@ -28,7 +29,15 @@ INLINE void condition_tyres(const BrModel *model, BrState *state, const Floor *f
                                           (1 - motion->footing.figures[BR_YIELDING]),
         .soil_depth = floor->soil_depth,
     };
+    Lanes spring = motion->condition.spring;
     update_condition(&model->tyres, &motion->condition, &state->heat, &motion->footing, model->surfaces, &at);
+    // A tyre that has been pumped up keeps its load, and then lifts the car gently.
+    Mask pumped = motion->condition.spring > PUMPED * spring;
+    if (RARELY(any(pumped))) {
+        Lanes kept = standing_deflection(&model->tyres.carcass, &motion->condition, contact->load);
+        motion->suspension.deflection = choose(pumped, kept, motion->suspension.deflection);
+        motion->suspension.buried |= pumped;
+    }
     motion->on_soil = any((motion->condition.settled_sinkage > 0) | (motion->patch.sinkage > 0));
 }
 

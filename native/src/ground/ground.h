@@ -6,6 +6,7 @@
 
 static const float BURIED = 1.5f; // m: a hub this far under a road's surface is still lifted out
 static const float OVERHANG = 3;  // m from the nearest hub to any point of the hull, and a step's travel
+static const float TIPPED = 0.4f; // the cosine of the tilt past which a tyre gives way to the hull
 
 // Off a ribbon's side or end, the wheel rests on the edge: so it bridges a slot and rolls up a step.
 INLINE void round_the_edges(const OnRibbon *on, Floor *floor) {
@@ -111,7 +112,7 @@ INLINE Floor ground_under_wheels(const BrWorld *world, BrGroundState *memory, co
     }
     memory->floor_x = floor.normal.x, memory->floor_y = floor.normal.y, memory->floor_z = floor.normal.z;
     // A wheel looks along its own down axis: ground beside or above it is for the hull to meet.
-    if (RARELY(any(floor.normal.z < 0.4f)))
-        floor.gap += 4 * radius * positive(0.4f - floor.normal.z);
+    if (RARELY(any(floor.normal.z < TIPPED)))
+        floor.gap += 4 * radius * positive(TIPPED - floor.normal.z);
     return floor;
 }

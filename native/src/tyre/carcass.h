@@ -32,6 +32,12 @@ INLINE Lanes carcass_deflection(Lanes force, const BrLanes arms[2], Lanes compli
     return (force - arms[0] - arms[1]) * compliance * carcass_stiffening(STEP);
 }
 
+// m under a steady load.
+INLINE Lanes standing_deflection(const BrCarcass *carcass, const BrCondition *condition, Lanes load) {
+    return lesser(load / condition->spring, (load + carcass->rim_spring * carcass->rim_gap) /
+                                                (condition->spring + carcass->rim_spring));
+}
+
 // N. The damper never more than doubles the spring's force, so that touching down is smooth.
 INLINE Lanes vertical_load(const BrCarcass *carcass, const BrCondition *condition, Lanes deflection,
                            Lanes rate) {

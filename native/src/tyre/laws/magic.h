@@ -7,6 +7,8 @@
 static const float FITTED_CAMBER = 0.2618f; // rad; no tyre is measured further over
 static const float FITTED_RATIO = 3;
 static const float LEAST_SLIP_STIFFNESS = 5, LEAST_CORNERING_STIFFNESS = 2; // over the peak force
+static const float MOST_STIFFNESS =
+    100; // likewise: a steeper curve peaks within one step's slip, and chatters
 
 // Slip is a ratio or radians, and force is in ISO axes.
 typedef struct {
@@ -30,7 +32,7 @@ INLINE Lanes bounded_exponential(Lanes x) { return exponential(within(x, 20)); }
 INLINE Magic guarded(Magic curve, Lanes load, Lanes offsets, float sense, float least_stiffness) {
     Lanes peak = clamp(magnitude(curve.d), 0.01f * load, 20 * load);
     curve.d = with_sign(peak, curve.d);
-    curve.stiffness = sense * clamp(sense * curve.stiffness, least_stiffness * peak, 500 * peak);
+    curve.stiffness = sense * clamp(sense * curve.stiffness, least_stiffness * peak, MOST_STIFFNESS * peak);
     curve.b = curve.stiffness / (curve.c * curve.d);
     curve.sh = offsets * within(curve.sh, 0.1f);
     curve.sv = offsets * within(curve.sv, 0.8f * peak);
