@@ -12,7 +12,7 @@ from bristle.assemble import cells, obstacles
 from bristle.assemble.land import droop, shape_land
 from bristle.assemble.stations import MAX_STATIONS, Stations, lay_stations, shed_share
 from bristle.core.functions import cos, sin
-from bristle.core.library import Fields, dtype_of
+from bristle.core.library import Fields, dtype_of, lib
 from bristle.core.relief import corner_radius, relief
 from bristle.core.world import SKY, Rows, World
 from bristle.definitions.base import InputError
@@ -148,7 +148,8 @@ def _route(route: Route, roads: Sequence[Stations]) -> Fields:
     splits = (0, *route.sectors, end - start)
     if not all(np.diff(splits) > 0):
         raise InputError(f"route {route.name!r} needs its sectors in order, within its {end - start:.0f} m")
-    return {"ribbon": ribbon, "start": start, "length": end - start}
+    unused = [math.inf] * (lib.BR_MOST_SECTORS - len(route.sectors))
+    return {"ribbon": ribbon, "start": start, "length": end - start, "splits": [*route.sectors, *unused]}
 
 
 def _rows(struct: str, entries: Sequence[Fields]) -> Rows:

@@ -113,6 +113,18 @@ class CoreSimulation:
     def place(self, x: float, y: float, z: float, heading: float, speed: float) -> None:
         lib.br_place(self.pointer, x, y, z, heading, speed)
 
+    def reset(self, x: float, y: float, z: float, heading: float) -> None:
+        lib.br_reset(self.pointer, x, y, z, heading)
+
+    @property
+    def reached(self) -> float | None:
+        """How far along its route the car has got with no short cut, in m. None until it meets a route."""
+        ground = self.state.ground
+        if not ground.route_station:
+            return None
+        timed = ground.timer.sector and ground.timer.route == ground.route + 1
+        return float(ground.timer.before_cut.reached if timed else ground.progress)
+
     def fit_tyres(self) -> None:
         lib.br_fit_tyres(self.pointer)
 

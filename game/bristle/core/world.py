@@ -102,6 +102,11 @@ class World:
             for route, row in zip(track.routes, self._table("routes", "BrRoute"), strict=True)
         )
 
+    @property
+    def solids(self) -> Rows:
+        """BrSolid rows: all that a car can hit, besides the ground."""
+        return self._table("solids", "BrSolid")
+
     def land(self, x: ArrayLike, y: ArrayLike) -> Rows:
         """BrSpot rows on the land (or the plane), which passes a few centimetres under the roads."""
         return _ask(lib.br_land_spots, "BrSpot", (self.pointer,), x=x, y=y)

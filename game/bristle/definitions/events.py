@@ -23,7 +23,7 @@ class Place(Definition, frozen=True, tag="place"):
 
 
 class Reset(Definition, frozen=True, tag="reset"):
-    """Stands the car on the nearest road, at rest, on new tyres."""
+    """Stands the car back on its route or the nearest road, at rest, on new tyres."""
 
     to: Place | None = None  # where that turned out to be, as a recording stores it
 

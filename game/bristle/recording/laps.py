@@ -1,4 +1,4 @@
-"""Lap and sector times, worked out from the samples."""
+"""Laps, their sectors and their ghosts, gathered from what the core's lap timer puts in the samples."""
 
 from collections import deque
 from collections.abc import Callable
@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bristle.core.library import STEP_RATE
 from bristle.core.simulation import POSE_STEPS
 from bristle.core.world import Course, World
-from bristle.definitions.events import Place, Refit
+from bristle.definitions.events import Refit
 from bristle.recording.ghosts import GHOST_POSE, LONGEST_LAP, Ghost, Lap
 from bristle.recording.tape import Return, Rows, Tape
 
 _REMEMBERED = 1000  # lines and splits that a rewind can go back over
+_STEP = 1 / STEP_RATE  # s
 
 
 class Timing(NamedTuple):
@@ -44,6 +46,16 @@ class Timing(NamedTuple):
         return self.best.sample_at(elapsed) if self.best and elapsed is not None else None
 
 
+class _Reading(NamedTuple):
+    """The channels that change only at a line, a split or a jump."""
+
+    route: int = -1
+    lap: int = 0
+    void_laps: int = 0
+    sector: int = 0
+    split_time: float = 0.0
+
+
 class LapTimer:
     """Is given every step's sample. `best` is by route and car, and gains each lap that beats it."""
 
@@ -57,8 +69,8 @@ class LapTimer:
         self.timing = Timing()
         self._tape, self._courses, self._best, self._finished = tape, world.courses, best, finished
         self._events_seen = len(tape.events)
-        self._history: deque[tuple[float, Timing]] = deque(maxlen=_REMEMBERED)  # each since when
-        self._before: tuple[float, int, float, int] | None = None  # t, route, progress, lap
+        self._history: deque[tuple[float, Timing, _Reading]] = deque(maxlen=_REMEMBERED)  # each since when
+        self._reading = _Reading()
         self._car = self._build = ""
         self._poses: list[tuple[object, ...]] = []
         self._steps = 0  # of this lap
@@ -66,7 +78,7 @@ class LapTimer:
 
     def at(self, t: float) -> Timing:
         """As it stood then, for a drive that has been rewound."""
-        timing = next((timing for since, timing in reversed(self._history) if since <= t), Timing())
+        timing, _ = self._remembered(t)
         return timing._replace(rewound=timing.began is not None, best=self._best_on(timing.course))
 
     def follow(self, samples: Rows, car: str, autopilot: bool = False, build: str = "") -> None:
@@ -74,65 +86,64 @@ class LapTimer:
         if not self._courses or not len(samples):
             return
         if self._events_seen < len(self._tape.events) or (car, build) != (self._car, self._build):
-            self._meet_events(float(samples["t"][0]), car, build)
+            self._meet_events(samples[0], car, build)
         self._autopilot |= autopilot
-        channels = (samples[name].tolist() for name in ("t", "route", "progress", "lap"))
-        for index, now in enumerate(zip(*channels, strict=True)):
-            if not self._before or now[1] != self._before[1]:
-                course = self._courses[now[1]]
-                if course is not self.timing.course:
-                    self._set(now[0], Timing(course, best=self._best_on(course)))
-            elif self._cross(self._before, now):
+        readings = zip(*(samples[name].tolist() for name in _Reading._fields), strict=True)
+        steps = zip(samples["t"].tolist(), samples["lap_time"].tolist(), readings, strict=True)
+        for index, (t, lap_time, now) in enumerate(steps):
+            if now != self._reading:
+                self._read(t, _Reading(*now))
+            if self._reading.sector and lap_time <= _STEP * 1.001:
+                self._set(t, self.timing._replace(began=t - lap_time, splits=(), rewound=False))
                 self._poses, self._steps, self._autopilot = [], 0, autopilot
-            self._before = now
             if self.timing.began is not None:
-                self._trace(samples, index, now[0] - self.timing.began)
+                self._trace(samples, index, t - self.timing.began)
 
-    def _meet_events(self, t: float, car: str, build: str) -> None:
-        other_car = (car, build) != (self._car, self._build)
+    def _remembered(self, t: float) -> tuple[Timing, _Reading]:
+        return next((each[1:] for each in reversed(self._history) if each[0] <= t), (Timing(), _Reading()))
+
+    def _meet_events(self, first: np.void, car: str, build: str) -> None:
+        t, other_car = float(first["t"]), (car, build) != (self._car, self._build)
         self._car, self._build = car, build
         for _, event in self._tape.events[self._events_seen :]:
             if isinstance(event, Return):
                 while self._history and self._history[-1][0] >= t:
                     self._history.pop()
-                self.timing, self._before = self.at(t), None
-                self._set(t, self.timing)
-            elif isinstance(event, Place) or (isinstance(event, Refit) and other_car):
-                self._before = None
+                self._reading = self._remembered(t)[1]
+                self._set(t, self.at(t))
+                if not self._is_same_lap(first):  # a snapshot from a stretch that was undone since
+                    self._abandon(t)
+            elif isinstance(event, Refit) and other_car:  # the time would be neither car's
                 self._abandon(t)
         self._events_seen = len(self._tape.events)
 
-    def _cross(self, before: tuple[float, int, float, int], now: tuple[float, int, float, int]) -> bool:
-        """Takes the lines and splits between two steps. True if a lap begins."""
-        (then, route, behind, laps), (t, _, ahead, _) = before, now
-        course, timing = self._courses[route], self.timing
-        if course.ribbon.road.closed and abs(ahead - behind) > course.length / 2:
-            if ahead > behind:  # backwards over the line
-                return False
-            behind, finish = behind - course.length, 0.0
-        else:
-            finish = course.length
-
-        def when(line: float) -> float:
-            return then + (t - then) * min(max((line - behind) / max(ahead - behind, 1e-6), 0), 1)
-
-        if timing.began is not None:
-            for line in course.route.sectors[len(timing.splits) :][:1]:
-                if behind < line <= ahead:
-                    self._set(t, timing._replace(splits=(*timing.splits, when(line) - timing.began)))
-            if now[3] > laps:
-                self._finish(t, when(finish) - timing.began)
-            elif behind < finish <= ahead:  # too much of it was cut
-                self._abandon(t, cut=True)
-        if behind <= 0 < ahead:
-            self._set(t, self.timing._replace(began=when(0.0), splits=(), rewound=False))
+    def _is_same_lap(self, sample: np.void) -> bool:
+        """Whether the core's timer, one step on, agrees with the lap and the splits in hand."""
+        elapsed = self.timing.elapsed(sample)
+        if elapsed is None or abs(sample["split_time"] - elapsed) <= _STEP:  # or that step passed a line
             return True
-        return False
+        same = sample[list(_Reading._fields)].item() == self._reading
+        return bool(same and abs(sample["lap_time"] - elapsed) < _STEP / 2)
+
+    def _read(self, t: float, now: _Reading) -> None:
+        before, self._reading, timing = self._reading, now, self.timing
+        course = self._courses[now.route]
+        if course is not timing.course:
+            self._set(t, Timing(course, best=self._best_on(course)))
+        elif timing.began is None:
+            self._set(t, timing)
+        elif now.lap > before.lap:
+            self._finish(t, now.split_time)
+        elif now.void_laps > before.void_laps or not now.sector:
+            self._abandon(t, cut=now.void_laps > before.void_laps)
+        else:
+            self._set(t, timing._replace(splits=_filled(timing.splits, now.sector - 1, now.split_time)))
 
     def _finish(self, t: float, seconds: float) -> None:
         timing = self.timing
         assert timing.course
-        sectors = tuple(np.diff([0.0, *timing.splits, seconds]).tolist())
+        ends = _filled(timing.splits, len(timing.course.route.sectors) + 1, seconds)
+        sectors = tuple(np.diff([0.0, *ends]).tolist())
         lap = Lap(timing.course.route.name, self._car, seconds, sectors, timing.rewound, self._autopilot)
         ghost = None
         if not lap.rewound and lap.beats(timing.best):
@@ -159,4 +170,9 @@ class LapTimer:
 
     def _set(self, t: float, timing: Timing) -> None:
         self.timing = timing
-        self._history.append((t, timing._replace(best=None)))
+        self._history.append((t, timing._replace(best=None), self._reading))
+
+
+def _filled(splits: tuple[float, ...], count: int, latest: float) -> tuple[float, ...]:
+    """One step can pass several lines, and going back to mend a short cut undoes those beyond it."""
+    return (*splits, *[latest] * count)[:count]

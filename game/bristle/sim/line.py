@@ -119,11 +119,11 @@ def _through(spots: Rows, closed: bool, course: Course | None) -> Line:
         points[name] = spots[name]
     points["length"] = np.maximum(_norm(_shifted(position, 1, closed) - position), 0.01)
     points["curvature"], points["vertical_curvature"] = _dot(turn, left), _dot(turn, up)
-    points["least_speed"] = _loop_speeds(position[:, 2], up[:, 2], _dot(turn, up))
+    points["least_speed"] = loop_speeds(position[:, 2], up[:, 2], _dot(turn, up))
     return Line(points, closed, course)
 
 
-def _loop_speeds(height: Floats, upright: Floats, rise: Floats) -> Floats:
+def loop_speeds(height: Floats, upright: Floats, rise: Floats) -> Floats:
     """What the car needs to stay on where the road is overhead, and to coast up there from the foot."""
     overhead = np.flatnonzero((upright < 0) & (rise > STUNT))
     energy = np.full(len(height), -np.inf)

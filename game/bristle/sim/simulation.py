@@ -30,7 +30,7 @@ from bristle.recording.tape import Mark, Return, Tape
 from bristle.recording.writer import write_recording
 from bristle.sim.channels import Channels
 from bristle.sim.driver import Driver, Memory
-from bristle.sim.rescue import nearest_haven
+from bristle.sim.rescue import reset_place
 from bristle.sim.setup import TyreChoice, resolve_setup
 
 LONGEST_RUN = 24 * 3600  # s in one call
@@ -192,8 +192,7 @@ class Simulation:
     def apply(self, event: Event) -> None:
         event = checked(event, Event)
         if event == Reset():
-            now = self.sample
-            event = Reset(nearest_haven(self.world, now["x"], now["y"], now["z"], now["yaw"]))
+            event = Reset(reset_place(self.world, self.setup, self.sample, self._core.reached))
         self._undergo(event)
         self.tape.add(event)
 
@@ -203,13 +202,9 @@ class Simulation:
                 if not self.setup.track.holds(place.x, place.y):
                     raise InputError(f"({place.x:g}, {place.y:g}) is off the edge of the track's land")
                 self._place(place)
-            case Reset(Place() as place):
-                self._core.fit_tyres()
-                ground = self._core.state.ground
-                route, covered = ground.route, ground.covered
-                self._place(place)
-                if ground.route == route:  # the lap goes on
-                    ground.covered = covered
+            case Reset(Place() as to):
+                self._driver.reset()
+                self._core.reset(to.x, to.y, SKY if to.z is None else to.z, to.heading)
             case Rain(mm_h):
                 self._core.state.weather.rain_mm_h = mm_h
                 self.setup = replace(self.setup, rain_mm_h=mm_h)

@@ -3,7 +3,7 @@
 UNITS = {
     channel: unit
     for unit, channels in {
-        "s": "t",
+        "s": "t lap_time split_time",
         "m": "x y z hub_x hub_y hub_z travel deflection carcass_x carcass_y patch_length sinkage progress",
         "m/s": "speed vx vy vz slip_speed impact",
         "m/s^2": "ax ay az",

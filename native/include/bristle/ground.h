@@ -4,6 +4,7 @@
 
 enum {
     BR_HINTS = 4, // passes along which the wheels' places are remembered
+    BR_MOST_SECTORS = 51,
     BR_REACH = 8, // m: a cell lists everything that comes this close to it
 };
 
@@ -78,7 +79,8 @@ typedef struct {
 
 typedef struct {
     int32_t ribbon;
-    float start, length; // m along the ribbon
+    float start, length;           // m along the ribbon
+    float splits[BR_MOST_SECTORS]; // m from the start to where each sector but the last ends; then infinity
 } BrRoute;
 
 // A track, constant while it is driven: the head of one block of memory.
@@ -93,6 +95,24 @@ typedef struct {
     BrTable passes, cell_patches, cell_solids; // the cells' lists: BrPass, and indices
 } BrWorld;
 
+typedef struct {
+    float reached; // m from the start line, the furthest point of this lap
+    float skipped; // m of the route up to there that were not driven
+} BrTally;
+
+typedef struct {
+    double began; // s, at the start line
+    BrTally tally;
+    BrTally before_cut; // the same, except for a while after a short cut, or for good if that was too long
+    float cut_end;      // m from the start line to where the latest short cut ended
+    float split_time;   // s, as in BrSample
+    int32_t sector;     // from 1; 0 while no lap is under way
+    float progress;     // m, at the last step
+    float clear_until;  // m up to which driving on changes nothing but the furthest point
+    int16_t route;      // one more than the car's route at the last step; 0 until it meets one
+    int16_t reset;      // the car has been, since the last step
+} BrLapTimer;
+
 // What the ground remembers of the car. Part of the State; all zeros is a fresh start.
 typedef struct {
     BrInts hints[BR_HINTS];            // the station behind each wheel, on each of the cell's first passes
@@ -100,15 +120,16 @@ typedef struct {
     BrInts paved;                      // one more than the station behind each wheel; 0 off the road
     BrLanes floor_x, floor_y, floor_z; // the ground's normal at each wheel, body axes
     BrLanes floor_distance;            // m from the centre of mass to that plane
-    int32_t near_deck;                 // so those planes do not tell whether the hull is clear
-    float room;            // m that the body can move before it might meet an obstacle or the border
-    int32_t route;         // the one that was last driven on
-    int32_t route_station; // one more than the station behind the car; 0 until it meets a route
-    float covered;         // m of the route driven since its start line
-    int32_t lap;           // finished laps, of any route
-    int32_t off_route;     // all four wheels are off the road
-    float progress;        // m from the route's start line
-    float impact;          // m/s, the body's change of velocity from collisions in this step
+    BrLanes located;                   // m, where the car was when its progress was last found
+    BrLapTimer timer;
+    int32_t near_deck;      // so those planes do not tell whether the hull is clear
+    float room;             // m that the body can move before it might meet an obstacle or the border
+    int32_t route;          // the one that was last driven on
+    int32_t route_station;  // one more than the station behind the car; 0 until it meets a route
+    int32_t lap, void_laps; // of any route, as in BrSample
+    int32_t off_route;      // all four wheels are off the road
+    float progress;         // m from the route's start line
+    float impact;           // m/s, the body's change of velocity from collisions in this step
 } BrGroundState;
 
 // A point on the ground.

@@ -50,8 +50,12 @@ typedef struct {
     float wetness;        // the film, 0 to 1
     float level_water_mm; // depth that the rain has left on level ground
     float progress;       // m along the route
-    int32_t lap;
-    int16_t route; // index into the track's routes: the one last driven on
-    int16_t gear;  // -1 reverse, 0 neutral
+    float lap_time;       // s since the start line; 0 while no lap is under way
+    float split_time;     // s from the start line to the latest split, or to the finish of a lap that counted
+    int32_t lap;          // laps that have counted
+    int32_t void_laps;    // runs that reached the finish with too much of the route left out
+    int32_t sector;       // from 1; 0 while no lap is under way
+    int16_t route;        // index into the track's routes: the one last driven on
+    int16_t gear;         // -1 reverse, 0 neutral
     _Bool off_route, abs_active, tc_active, esc_active, low_range, lockers, stalled, limiter;
 } BrSample;

@@ -79,6 +79,9 @@ BR_API void br_rerun(const BrSimulation *sim, const BrControls *controls, const 
 
 // Stands the car on the ground at (x, y), on the level nearest z, with its wheels rolling.
 BR_API void br_place(const BrSimulation *sim, double x, double y, double z, float heading, float speed);
+// Stands the car there at rest, on new tyres, and its lap goes on. Any of the route that this passes over is
+// not counted as driven. The lap timer sees only where the last reset between two steps left the car.
+BR_API void br_reset(const BrSimulation *sim, double x, double y, double z, float heading);
 // Puts on new tyres, at the Model's starting temperature and pressure.
 BR_API void br_fit_tyres(const BrSimulation *sim);
 // After a change of Model: stands the car where it is, moving as it was.

@@ -3,6 +3,7 @@
 
 #include "car/corners.h"
 #include "car/drivetrain.h"
+#include "ground/lap.h"
 #include "tyre/heat.h"
 
 static const float SLOWEST_SLIP =
@@ -68,6 +69,10 @@ INLINE void observe_body(BrSample *sample, const BrState *state, Vector accelera
     sample->progress = state->ground.progress;
     sample->route = state->ground.route;
     sample->lap = state->ground.lap;
+    sample->void_laps = state->ground.void_laps;
+    sample->sector = state->ground.timer.sector;
+    sample->lap_time = lap_time(&state->ground.timer, sample->t);
+    sample->split_time = state->ground.timer.split_time;
     sample->off_route = state->ground.off_route;
     sample->rain_mm_h = state->weather.rain_mm_h;
     sample->wetness = state->weather.wetness;

@@ -59,17 +59,21 @@ static void select_gear(const BrModel *model, BrDrivetrainState *state) {
 }
 
 // Shows the car as it now stands, without taking a step.
-static void observe_standing(const BrSimulation *sim, BrSample *sample) {
+static void observe_standing(const BrSimulation *sim) {
     BrMotion *motion = &sim->state->motion;
+    BrGroundState *ground = &sim->state->ground;
     Axes axes = axes_of(motion->body.orientation);
     Contact contact;
     Corners corners = meet_ground(sim, &axes, to_body(&axes, motion->body.velocity), 0, &contact);
-    follow_route(sim->world, &sim->state->ground, &motion->body);
+    if (ground->timer.reset)
+        rejoin_route(sim->world, ground, &motion->body);
+    else
+        follow_route(sim->world, ground, &motion->body, sim->state->step);
     Reaction reaction = {.half_length = half_patch(&motion->condition, contact.load)};
-    observe(sample, sim, &(Controls){}, &corners, &contact, &(Drive){}, &reaction, axes.sky * GRAVITY);
+    observe(sim->latest, sim, &(Controls){}, &corners, &contact, &(Drive){}, &reaction, axes.sky * GRAVITY);
 }
 
-void br_place(const BrSimulation *sim, double x, double y, double z, float heading, float speed) {
+static void stand(const BrSimulation *sim, double x, double y, double z, float heading, float speed) {
     const BrModel *model = sim->model;
     BrMotion *motion = &sim->state->motion;
     BrSpot spot = {.x = x, .y = y, .z = z};
@@ -77,7 +81,6 @@ void br_place(const BrSimulation *sim, double x, double y, double z, float headi
     Vector up = {spot.normal[0], spot.normal[1], spot.normal[2], 0};
 
     *motion = (BrMotion){.patch.heading = speed < 0 ? -1 : 1};
-    sim->state->ground = (BrGroundState){.lap = sim->state->ground.lap};
     BrBody *body = &motion->body;
     body->orientation = standing_orientation(up, heading);
     Axes axes = axes_of(body->orientation);
@@ -88,7 +91,28 @@ void br_place(const BrSimulation *sim, double x, double y, double z, float headi
     rest_on_tyres(sim, &axes, &(Contact){.load = model->chassis.static_load * up.z, .vx = speed});
     motion->drivetrain.spin = speed / motion->condition.rolling_radius;
     select_gear(model, &motion->drivetrain);
-    observe_standing(sim, sim->latest);
+}
+
+void br_place(const BrSimulation *sim, double x, double y, double z, float heading, float speed) {
+    BrGroundState *ground = &sim->state->ground;
+    *ground = (BrGroundState){.lap = ground->lap, .void_laps = ground->void_laps};
+    stand(sim, x, y, z, heading, speed);
+    observe_standing(sim);
+}
+
+void br_reset(const BrSimulation *sim, double x, double y, double z, float heading) {
+    BrGroundState *ground = &sim->state->ground;
+    *ground = (BrGroundState){.located = ground->located,
+                              .timer = ground->timer,
+                              .route = ground->route,
+                              .route_station = ground->route_station,
+                              .lap = ground->lap,
+                              .void_laps = ground->void_laps,
+                              .progress = ground->progress};
+    ground->timer.reset = ground->route_station != 0;
+    br_fit_tyres(sim);
+    stand(sim, x, y, z, heading, 0);
+    observe_standing(sim);
 }
 
 void br_fit_tyres(const BrSimulation *sim) {
@@ -110,7 +134,7 @@ void br_refit(const BrSimulation *sim) {
     // In the air, on its roof or in the loop, it stays where it is.
     if (!any(was.fz > 0) || axes_of(body.orientation).up.z < UPRIGHT)
         state->motion.body = body;
-    observe_standing(sim, sim->latest);
+    observe_standing(sim);
 }
 
 void recover(const BrSimulation *sim, BrSample *sample) {

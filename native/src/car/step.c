@@ -61,7 +61,7 @@ INLINE void step(const BrSimulation *sim, const BrControls *packed, const BrHold
         collide_body(sim->world, &state->ground, &model->hull, &motion->body, &axes);
         move_body(&motion->body);
     }
-    follow_route(sim->world, &state->ground, &motion->body);
+    follow_route(sim->world, &state->ground, &motion->body, state->step);
 
     bool slow = state->step % SLOW_EVERY == 0;
     if (slow)

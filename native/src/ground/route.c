@@ -8,14 +8,17 @@ bool join_route(const BrWorld *world, BrGroundState *memory) {
             int32_t segment = memory->paved[wheel] - 1 - ribbon->first;
             if (segment < 0 || segment >= ribbon->segments)
                 continue;
-            if (route != memory->route)
-                memory->covered = 0;
             memory->route = route;
             memory->route_station = memory->paved[wheel];
             return true;
         }
     }
     return false;
+}
+
+void rejoin_route(const BrWorld *world, BrGroundState *memory, const BrBody *body) {
+    join_route(world, memory);
+    locate_car(world, memory, body);
 }
 
 static Lanes line_between(const void *behind, float share) {

@@ -1,11 +1,12 @@
-// Laps and progress, and the road ahead for the autopilot.
+// Which route the car is on and how far along it, and the road ahead for the autopilot.
 #pragma once
 
-#include "ground/tables.h"
+#include "ground/lap.h"
 
-static const float STRAYED = 12;     // m from its road's edge: the car takes up any route that it drives on
-static const float LOST = 35;        // m: progress stops
-static const float FULL_LAP = 0.95f; // the share of a route that must be driven for it to count
+static const float ROADSIDE = 4;    // m from its road's edge within which all progress counts as driven
+static const float STRAYED = 12;    // m: the car takes up any route that it drives on
+static const float LOST = 35;       // m: progress stops
+static const float CUTTING = 1.25f; // m of the route that a metre beyond the roadside can count for
 
 BrSection road_section(const BrWorld *world, int32_t road, float along);
 
@@ -19,6 +20,9 @@ INLINE const BrRibbon *route_ribbon(const BrWorld *world, int32_t route) {
 
 // Takes up a route whose road is under a wheel, the one in hand by preference. False if there is none.
 bool join_route(const BrWorld *world, BrGroundState *memory);
+
+// Finds the progress of a car that has been reset, and leaves the lap timer to the next step.
+void rejoin_route(const BrWorld *world, BrGroundState *memory, const BrBody *body);
 
 INLINE float past_station(const BrStation *station, Vector at) {
     return dot(at - four_from(station->position), four_from(station->forward));
@@ -53,31 +57,30 @@ INLINE bool is_within(const BrWorld *world, const BrGroundState *memory, Vector 
     return dot(off, off) < reach * reach;
 }
 
-// Every step, after the wheels have met the ground.
-INLINE void follow_route(const BrWorld *world, BrGroundState *memory, const BrBody *body) {
-    if (is_plane(world))
-        return;
+// Finds the car's progress, and gives the most that its move there can count for, in m of the route. On the
+// inside of a bend progress outruns the car, without limit towards the bend's centre.
+INLINE float locate_car(const BrWorld *world, BrGroundState *memory, const BrBody *body) {
     memory->off_route = !any(memory->paved != 0);
     Vector at = rounded(body->position);
-    if (RARELY(!is_within(world, memory, at, STRAYED))) {
-        if (!memory->off_route && join_route(world, memory)) {
-            memory->progress = walk_route(world, memory, at); // a jump, which is not counted as driven
-            return;
-        }
-        if (!is_within(world, memory, at, LOST))
-            return;
+    float most_driven = LONGEST_STEP;
+    if (RARELY(!is_within(world, memory, at, ROADSIDE))) {
+        if (!is_within(world, memory, at, STRAYED) && !memory->off_route && join_route(world, memory))
+            most_driven = 0;
+        else if (is_within(world, memory, at, LOST))
+            most_driven = CUTTING * length(at - memory->located);
+        else
+            return 0;
     }
+    memory->located = at;
+    memory->progress = walk_route(world, memory, at);
+    return most_driven;
+}
 
-    float length = route_of(world, memory->route)->length;
-    float before = memory->progress, now = walk_route(world, memory, at), gain = now - before;
-    bool started = before <= 0 && now > 0, finished = before < length && now >= length;
-    if (route_ribbon(world, memory->route)->closed) {
-        started = finished = gain < -0.5f * length;
-        gain += finished ? length : gain > 0.5f * length ? -length : 0;
-    }
-    memory->progress = now;
-    memory->covered += gain;
-    memory->lap += finished && memory->covered > FULL_LAP * length;
-    if (started || finished)
-        memory->covered = 0;
+// Every step, after the wheels have met the ground.
+INLINE void follow_route(const BrWorld *world, BrGroundState *memory, const BrBody *body, int64_t step) {
+    if (is_plane(world))
+        return;
+    float most_driven = locate_car(world, memory, body);
+    if (memory->route_station)
+        time_lap(world, memory, step, most_driven);
 }
