@@ -1,4 +1,3 @@
-#include "math/hash.h"
 #include "math/space.h"
 #include "tape.h"
 #include <stddef.h>
@@ -33,8 +32,6 @@ void br_rerun(const BrSimulation *sim, const BrControls *controls, const BrHold 
             step_observed(sim, controls + i, sim->latest);
     }
 }
-
-uint64_t br_checksum(const BrState *state) { return hash_bytes(1, state, offsetof(BrState, ruts)); }
 
 void mark_tape(BrPage *page, const BrState *state) {
     const BrBody *body = &state->motion.body;

@@ -1,0 +1,43 @@
+// A hash of named physical values, so that a new field or a cache changes no checksum. Whatever else is
+// remembered acts on one of these within moments.
+#include "bristle.h"
+#include "math/hash.h"
+
+#define HASH(value) hash = hash_bytes(hash, &(value), sizeof(value))
+
+static uint64_t hash_car(uint64_t hash, const BrState *car) {
+    const BrMotion *motion = &car->motion;
+    HASH(motion->body.position);
+    HASH(motion->body.orientation);
+    HASH(motion->body.velocity);
+    HASH(motion->body.spin);
+    HASH(motion->suspension.travel);
+    HASH(motion->suspension.steer_angle);
+    HASH(motion->drivetrain.spin);
+    HASH(motion->drivetrain.engine_speed);
+    HASH(motion->drivetrain.gear);
+    HASH(motion->patch.fx);
+    HASH(motion->patch.fy);
+    HASH(motion->patch.twist);
+    HASH(motion->patch.sinkage);
+    HASH(car->heat.inner_c);
+    HASH(car->heat.middle_c);
+    HASH(car->heat.outer_c);
+    HASH(car->heat.core_c);
+    HASH(car->heat.cold_kpa);
+    HASH(car->heat.wear);
+    HASH(car->ground.progress);
+    HASH(car->ground.lap);
+    return hash;
+}
+
+uint64_t br_checksum(const BrState *state) {
+    uint64_t hash = 1;
+    HASH(state->step);
+    HASH(state->weather.rain_mm_h);
+    HASH(state->weather.wetness);
+    HASH(state->weather.level_mm);
+    hash = hash_car(hash, state);
+    HASH(state->rut_hash);
+    return hash;
+}
