@@ -72,13 +72,14 @@ def environment(library, **factors):
     return os.environ | {"BRISTLE_CORE": str(library), "BRISTLE_PLANTED": planted, "PYTHONPATH": path}
 
 
-def each_planted(factor, but=()):
-    """In such a process: gives each function's name while that one alone is changed."""
+def each_planted(factor, unless):
+    """In such a process: gives each function's name while that one alone is changed. `unless` has other
+    factors by name, or None to leave a function out."""
     library = os.environ["BRISTLE_CORE"]
     names = json.loads(Path(library).with_name("functions.json").read_text())
     factors = (ctypes.c_float * len(names)).in_dll(ctypes.CDLL(library), "br_factors")
     for index, name in enumerate(names):
-        if name not in but:
-            factors[index] = factor
+        if chosen := unless.get(name, factor):
+            factors[index] = chosen
             yield name
             factors[index] = 1

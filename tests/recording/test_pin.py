@@ -13,15 +13,21 @@ import json, warnings, planted, repin
 warnings.simplefilter("ignore")
 pin = json.loads(repin.PIN.read_text())
 assert not repin.first_change(pin), "the planted build differs with nothing planted"
-print(json.dumps({name: bool(repin.first_change(pin)) for name in planted.each_planted(0.999, but=%r)}))
+print(json.dumps({name: bool(repin.first_change(pin)) for name in planted.each_planted(0.999, %r)}))
 """
-# These only compare, with thresholds or with each other, so one part in a thousand changes nothing in them.
-DECIDING = {
-    *("still_matching", "is_sane", "hull_extent", "beside_deck", "is_paved", "is_within", "ribbon_floor"),
-    *("track_under_hubs", "ground_under_wheels", "drop_to_pass", "cell_along", "press_rut", "add_block"),
-}
-# These hold nothing to change but a guard against zero, or are no part of a step.
-ASIDE = {"normalised", "observe_standing", "br_place", "br_refit", "br_ground_spots", "br_pure_slip_forces"}
+# These only compare with thresholds, so it takes more than one part in a thousand to change what they decide.
+DECIDING = """
+air_load pull estimate_road_load is_worthwhile accept_upshift still_matching meet_surroundings clears_floor
+collide_body add_block hull_extent track_under_hubs is_paved ribbon_floor is_within follow_route
+extended press_rut
+"""
+# The pin does not hold these: guards and short cuts that change no result, what is no part of a step, and
+# rare decisions of the gearbox and the lap timer, which have tests of their own.
+UNSEEN = """
+is_sane beside_deck ground_under_wheels drop_to_pass normalised cell_along clear_until
+observe_standing stand br_refit br_ground_spots br_pure_slip_forces
+review_memory undoes_upshift is_driven can_count has_loop update_tallies begins_lap
+"""
 
 
 def test_the_physics_is_as_pinned():
@@ -30,7 +36,8 @@ def test_the_physics_is_as_pinned():
 
 
 def test_a_small_change_in_any_function_of_the_step_fails_the_pin(planted_core):
-    command = [sys.executable, "-c", FIND_UNNOTICED % (DECIDING | ASIDE)]
+    factors = dict.fromkeys(DECIDING.split(), 0.5) | dict.fromkeys(UNSEEN.split())
+    command = [sys.executable, "-c", FIND_UNNOTICED % factors]
     result = subprocess.run(command, env=planted.environment(planted_core), capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     noticed = json.loads(result.stdout)
