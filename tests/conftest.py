@@ -5,9 +5,7 @@ import sys
 import pytest
 from hypothesis import settings
 
-import emulated
-import planted
-import support
+from support import emulated, outside, planted
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -28,7 +26,7 @@ def opengl():
     """For a test that draws. It is tried in another process, to leave this one's graphics alone."""
     script = "from bristle.scene.window import open_window; open_window((64, 64), offscreen=True)"
     if b"StartError" in subprocess.run([sys.executable, "-c", script], capture_output=True).stderr:
-        support.missing("OpenGL with no display (libegl1, libgl1-mesa-dri)")
+        outside.missing("OpenGL with no display (libegl1, libgl1-mesa-dri)")
 
 
 @pytest.fixture(scope="session")

@@ -18,8 +18,8 @@ from bristle.core.simulation import SAMPLE, joined
 from bristle.recording import versions
 from bristle.recording.reader import read_recording
 from bristle.sim.replay import Replay
-from drives import FIXTURES, RATE, eventful_drive
-from schema import breaches, schema_of
+from support.drives import FIXTURES, RATE, eventful_drive
+from support.schema import breaches, schema_of
 
 PIN, SCHEMA = FIXTURES / "pinned.json", FIXTURES / "schema.json"
 # A recording brings its own car, tyres and track, so only the physics can move these. The quickest go first.

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from bristle.cli import app
-from support import ROOT
+from support.outside import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

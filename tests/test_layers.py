@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support import ROOT
+from support.outside import ROOT
 
 PACKAGE = ROOT / "game" / "bristle"
 LAYERS = "definitions core formats assemble recording sim plots controls scene ui sound app cli".split()  # noqa: SIM905

@@ -12,8 +12,8 @@ from bristle.controls.actions import ACTIONS
 from bristle.definitions.driver_input import DriverInput
 from bristle.formats.cars import load_car
 from bristle.scene.window import pixels
-from desktop import wait_for
-from support import ROOT
+from support.desktop import wait_for
+from support.outside import ROOT
 
 SCRIPT = [
     ("w", 0.75, DriverInput(throttle=1)),

@@ -7,7 +7,7 @@ from bristle.app.garage import Garage
 from bristle.app.launch import Launch
 from bristle.formats.cars import load_car
 from bristle.formats.settings import SettingsFile
-from support import ROOT
+from support.outside import ROOT
 
 
 @pytest.fixture

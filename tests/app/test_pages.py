@@ -9,8 +9,8 @@ from bristle.controls.layouts import profile_of
 from bristle.controls.messages import Device, Report
 from bristle.formats.source import named_files
 from bristle.formats.tyres import compounds
-from emulated import SET_UP_G29
-from support import ROOT
+from support.emulated import SET_UP_G29
+from support.outside import ROOT
 
 G29 = Device("046d:c24f/4/25", "G29", wheel=True, motor=True, range_deg=900, axes=[0, 1, 1, 1])
 TO_CONTROLS = "escape" + " s" * 5 + " enter"

@@ -9,8 +9,8 @@ from bristle import cli
 from bristle.recording import library, versions
 from bristle.recording.best_laps import files
 from bristle.sim.session import Session
-from drives import FIXTURES, short_drive
-from support import full_disk
+from support.drives import FIXTURES, short_drive
+from support.outside import full_disk
 
 RELEASED = FIXTURES / "released" / "home"
 RING = RELEASED / "tracks" / "ring.csv"

@@ -10,7 +10,7 @@ from bristle.cli import main
 from bristle.recording import library
 from bristle.recording.reader import read_recording
 from bristle.recording.tape import Return
-from drives import RATE, short_drive
+from support.drives import RATE, short_drive
 
 
 def watch(game, row):

@@ -9,7 +9,7 @@ import pytest
 
 from bristle.controls.layouts import is_confirmed
 from bristle.formats.settings import SettingsFile
-from emulated import DIRECT_DRIVE, G29, SET_UP_G29, until
+from support.emulated import DIRECT_DRIVE, G29, SET_UP_G29, until
 
 CUT_BUTTON = 24
 

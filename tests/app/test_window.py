@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 
 import bristle
-import desktop
 from bristle import cli
 from bristle.formats.cars import load_car
 from bristle.recording.reader import read_recording
+from support import desktop
 
 PAD = ("--track", "pad", "--quality", "low")
 

@@ -3,7 +3,7 @@
 import pytest
 
 import bristle
-from limit_tracks import AT_LIMIT
+from support.limit_tracks import AT_LIMIT
 
 QUICK = ["walls", "km of wall", "km of railed road", "ponds", "rows", "building props", "unlike gantry props"]
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 import bristle
 from bristle.definitions.checks import checked
 from bristle.definitions.track import Land, Patch, Prop, Road, RoadPoint, Route, Stretch, Track, Wall
-from grounds import SURFACES, built_in, positions, world_of, yard
+from support.grounds import SURFACES, built_in, positions, world_of, yard
 
 LEVEL = Land(-200, -200, 16, 26, 26)
 

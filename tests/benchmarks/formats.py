@@ -13,7 +13,7 @@ from bristle.assemble.slip_curve import slip_curve
 from bristle.core.laws import pure_slip_forces
 from bristle.formats.cars import load_car
 from bristle.formats.tyres import load_tyres
-from support import DATA, ROOT
+from support.outside import DATA, ROOT
 
 FILES = ROOT / "tests/formats/files"
 

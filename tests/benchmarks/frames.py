@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from desktop import display
+from support.desktop import display
 
 TORCS = shutil.which("torcs", path=f"{os.environ['PATH']}{os.pathsep}/usr/games")
 QUICK_RACE = "mousemove 900 20 sleep 9 key --delay 1500 Return Return Return"  # five robots

@@ -22,7 +22,7 @@ DRIVEN_SECONDS = 30
 
 
 def measure():
-    from desktop import display  # not on the path of the parts, which run as scripts
+    from support.desktop import display  # not on the path of the parts, which run as scripts
 
     launch = [*BRISTLE, "--offscreen", "--frames", "1", "--quality", "low"]
     with tempfile.TemporaryDirectory() as home:

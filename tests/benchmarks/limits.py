@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from limit_tracks import AT_LIMIT
+from support.limit_tracks import AT_LIMIT
 
 LOAD = "import sys, bristle; bristle.Simulation(track=sys.argv[1]).run(0.1)"
 GAME = ["-m", "bristle", "--offscreen", "--frames", "3", "--quality", "low", "--size", "640x360", "--track"]

@@ -16,7 +16,7 @@ from bristle.definitions.driver_input import DriverInput
 from bristle.recording.reader import read_recording
 from bristle.sim.replay import Replay
 from bristle.sim.session import Session
-from drives import RATE, eventful_drive
+from support.drives import RATE, eventful_drive
 
 
 def timed(work):

@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 
 import bristle
-import emulated
 from bristle.core.synthesiser import RATE
 from bristle.sound.mix import Mix
+from support import emulated
 
 
 def measure() -> Iterator[tuple[str, float, str, str]]:

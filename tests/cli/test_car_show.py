@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bristle.cli import main
-from formats.samples import SAMPLE_INI, edited, stunts_car
+from support.samples import SAMPLE_INI, edited, stunts_car
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from bristle import cli
-from desktop import wait_for
+from support.desktop import wait_for
 
 BRISTLE = [sys.executable, "-m", "bristle"]
 QUICK = ["--offscreen", "--size", "160x90", "--quality", "low", "--track", "pad"]

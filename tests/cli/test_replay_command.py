@@ -20,8 +20,8 @@ import bristle
 from bristle.cli import main
 from bristle.definitions.events import Inflate
 from bristle.recording import library
-from desktop import wait_for
-from drives import RATE, short_drive
+from support.desktop import wait_for
+from support.drives import RATE, short_drive
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 import bristle
 from bristle.cli import main
 from bristle.formats.tyres import load_tyres, read_tyres
-from formats import formulas
-from formats.samples import CLASSIC_INI, SAMPLE_TBC, SAMPLE_TIR
-from measures import ANGLES, TYRES, grip
+from support import formulas
+from support.measures import ANGLES, TYRES, grip
+from support.samples import CLASSIC_INI, SAMPLE_TBC, SAMPLE_TIR
 
 
 def export(source, out, *options):

@@ -7,7 +7,7 @@ from matplotlib.image import imread
 
 import bristle
 from bristle.cli import main
-from formats.samples import SAMPLE_TBC, edited
+from support.samples import SAMPLE_TBC, edited
 
 
 def test_show_prints_the_figures_in_the_file(capsys):

@@ -12,13 +12,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-import emulated
 from bristle.controls.inputs import Inputs
 from bristle.controls.setup import Setup
 from bristle.core.library import dtype_of
 from bristle.formats.cars import load_car
 from bristle.formats.settings import SettingsFile
-from emulated import DIRECT_DRIVE, G29, PAD, PEDALS, RX, RY, RZ, SHIFTER, X, Y, Z, until
+from support import emulated
+from support.emulated import DIRECT_DRIVE, G29, PAD, PEDALS, RX, RY, RZ, SHIFTER, X, Y, Z, until
 
 FULL = 0.5  # the level that 4 N m, of the core's 8, asks of a G29
 

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 import bristle
-from emulated import RZ, Z
+from support.emulated import RZ, Z
 
 TRACK = """
 name = "Water, then ice"

@@ -6,7 +6,7 @@ import pytest
 import bristle
 from bristle.definitions.settings import Force
 from bristle.formats.source import named_files
-from simulated_wheel import DIRECT, DIRECT_IN_FULL, FIRM, GEARED, LOOSE, Rig, Wheel, stroke
+from support.simulated_wheel import DIRECT, DIRECT_IN_FULL, FIRM, GEARED, LOOSE, Rig, Wheel, stroke
 
 wheels = pytest.mark.parametrize(
     "wheel", [GEARED, DIRECT, DIRECT_IN_FULL], ids=["geared", "direct", "in full"]

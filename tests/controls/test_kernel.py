@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-import support
+from support import outside
 
 # Each after those that it needs. Any that the kernel has built in are not found, and not missed.
 MODULES = """virtio virtio_ring virtio_pci_legacy_dev virtio_pci_modern_dev virtio_pci
@@ -21,9 +21,9 @@ MACHINES = {"aarch64": ("virt", "cortex-a72", "ttyAMA0"), "x86_64": ("q35", "max
 def test_hot_plug_separate_pedals_and_force_on_a_real_kernel(tmp_path):
     kernel, root = Path(os.environ["BRISTLE_KERNEL"]), tmp_path / "root"
     machine, cpu, console = MACHINES[platform.machine()]
-    shares = sorted({"/usr", sys.base_prefix, sys.prefix, str(support.ROOT)})
+    shares = sorted({"/usr", sys.base_prefix, sys.prefix, str(outside.ROOT)})
     root.mkdir()
-    shutil.copy(busybox := support.program("busybox"), root)
+    shutil.copy(busybox := outside.program("busybox"), root)
     modules = [
         Path(shutil.copy(path, root)) for name in MODULES.split() for path in kernel.rglob(f"{name}.ko*")
     ]
@@ -50,7 +50,7 @@ def test_hot_plug_separate_pedals_and_force_on_a_real_kernel(tmp_path):
     )
     (tmp_path / "initrd").write_bytes(archive.stdout)
     command = [
-        *(support.program(f"qemu-system-{platform.machine()}"), "-M", machine, "-cpu", cpu, "-m", "512"),
+        *(outside.program(f"qemu-system-{platform.machine()}"), "-M", machine, "-cpu", cpu, "-m", "512"),
         *("-nic", "none", "-nographic", "-no-reboot", "-initrd", tmp_path / "initrd"),
         *("-kernel", next(kernel.glob("boot/vmlinuz*")), "-append", f"console={console} quiet panic=-1"),
     ]

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 
-import desktop
-from support import program
+from support import desktop
+from support.outside import program
 
 WINDOW = """
 from panda3d.core import load_prc_file_data

@@ -16,8 +16,8 @@ from bristle.core.library import ffi, lib
 from bristle.core.simulation import SAMPLE
 from bristle.recording.reader import read_recording
 from bristle.sim.replay import Replay
-from drives import RATE, eventful_drive
-from support import program
+from support.drives import RATE, eventful_drive
+from support.outside import program
 
 OTHER = "x86_64" if platform.machine().lower() in ("aarch64", "arm64") else "aarch64"
 WORLD, MODEL, STATE, LATEST, RUN, PLACE, FIT_TYRES, REFIT, SETTLE_WEATHER = range(9)

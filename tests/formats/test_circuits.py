@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import bristle
 from bristle.formats.tracks import load_track
-from grounds import positions, world_of
-from support import real_file
+from support.grounds import positions, world_of
+from support.outside import real_file
 
 ANGLES = np.arange(200) / 200 * 2 * np.pi
 OVAL = np.round([(1000 + 200 * np.cos(a), -500 + 100 * np.sin(a), 4.5, 7.25) for a in ANGLES], 3)

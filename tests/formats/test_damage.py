@@ -11,8 +11,8 @@ from bristle.formats.cars import load_car
 from bristle.formats.source import read_text
 from bristle.formats.track_files.table import read_table
 from bristle.formats.tyres import load_tyres
-from formats.damage import fault, spoiled
-from formats.samples import CLASSIC_INI, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, line_of, refusal
+from support.damage import fault, spoiled
+from support.samples import CLASSIC_INI, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, line_of, refusal
 
 
 def tyres(path):

@@ -5,8 +5,8 @@ import pytest
 
 import bristle
 from bristle.formats.tyres import load_tyres
-from formats.samples import CLASSIC_INI, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, fitting_car, real
-from measures import RATE, drift
+from support.measures import RATE, drift
+from support.samples import CLASSIC_INI, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, fitting_car, real
 
 RACER_CARS = [SAMPLE_INI, *real("racer/*/car.ini")]
 FIRST_TWO = [*real("tbc/OFCR*"), *real("racer/Alfa*/car.ini")]

@@ -10,8 +10,8 @@ from bristle.formats.cars import load_car, load_warning, read_car
 from bristle.formats.source import find, named_files
 from bristle.formats.tracks import load_track
 from bristle.formats.tyres import compounds, load_tyres, read_tyres
-from formats.samples import SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, line_of, refusal, stunts_car
-from support import ROOT, real_file
+from support.outside import ROOT, real_file
+from support.samples import SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, line_of, refusal, stunts_car
 
 STREET = ROOT / "assets/tyres/sports-street.toml"
 SAVED = {

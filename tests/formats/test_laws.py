@@ -10,10 +10,10 @@ import bristle
 from bristle.definitions.base import WHEELS
 from bristle.definitions.laws import Combining, Grip, SlipCurve
 from bristle.formats.tyres import compounds, load_tyres
-from formats import formulas
-from formats.samples import CLASSIC_INI, FORMULA_TBC, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, real
-from measures import RATE
-from support import real_file
+from support import formulas
+from support.measures import RATE
+from support.outside import real_file
+from support.samples import CLASSIC_INI, FORMULA_TBC, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, real
 
 RATIOS = np.r_[-np.geomspace(1, 0.002, 40), np.geomspace(0.002, 2, 40)]
 ANGLES = np.radians(np.r_[-np.geomspace(60, 0.1, 40), np.geomspace(0.1, 60, 40)])

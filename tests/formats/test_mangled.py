@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bristle
-from formats.samples import SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, stunts_car
-from support import ROOT
+from support.outside import ROOT
+from support.samples import SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, stunts_car
 
 NUMBERS = b"0 -0 -1 1e-30 1e-6 0.001 0.05 1 2.5 7 100 9999 1e6 1e29 -1e6 1e999 nan inf".split()
 SCRAPS = [

@@ -8,9 +8,9 @@ from bristle.formats.cars import load_car, read_car
 from bristle.formats.racer.tree import read_tree
 from bristle.formats.report import Report
 from bristle.formats.tyres import load_tyres, read_tyres
-from formats import formulas
-from formats.samples import SAMPLE_INI, SAMPLE_TIR, edited, line_of, refusal
-from support import real_file
+from support import formulas
+from support.outside import real_file
+from support.samples import SAMPLE_INI, SAMPLE_TIR, edited, line_of, refusal
 
 
 def tree(text):

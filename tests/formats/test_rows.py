@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from bristle.formats.rows import read_rows
-from formats.samples import refusal
+from support.samples import refusal
 
 
 @pytest.mark.parametrize("delimiter", ",;\t| ")

@@ -4,10 +4,10 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-import support
 from bristle.definitions.base import InputError
 from bristle.definitions.settings import Settings
 from bristle.formats.settings import SettingsFile
+from support import outside
 
 WRITTEN = """\
 # Réglages of my own
@@ -137,7 +137,7 @@ settings.set(("force", "car_gain", sys.argv[1]), 0.5)  # the exit saves it
 
 def test_the_manuals_example_is_read_in_full(path):
     example = (
-        (support.ROOT / "docs/wheels.md").read_text(encoding="utf-8").split("```toml")[1].split("```")[0]
+        (outside.ROOT / "docs/wheels.md").read_text(encoding="utf-8").split("```toml")[1].split("```")[0]
     )
     path.write_text(example, encoding="utf-8")
     settings = SettingsFile()

@@ -5,8 +5,8 @@ import pytest
 
 import bristle
 from bristle.formats.cars import load_car
-from formats.samples import real, refusal, stunts_car
-from measures import RATE
+from support.measures import RATE
+from support.samples import real, refusal, stunts_car
 
 MPH = 0.44704
 OURS = {

@@ -5,8 +5,8 @@ import pytest
 
 import bristle
 from bristle.formats.tyres import compounds, load_tyres, read_tyres
-from formats.samples import SAMPLE_TBC, edited, line_of, refusal
-from measures import grip
+from support.measures import grip
+from support.samples import SAMPLE_TBC, edited, line_of, refusal
 
 
 def front(path=SAMPLE_TBC, compound=0):

@@ -7,8 +7,8 @@ import pytest
 from bristle.formats.cars import load_car
 from bristle.formats.source import read_text
 from bristle.formats.tyres import load_tyres
-from formats.samples import SAMPLE_TBC, edited
-from support import ROOT
+from support.outside import ROOT
+from support.samples import SAMPLE_TBC, edited
 
 LETTERS = {
     "Latin": (0xC0, 0x17F),

@@ -1,8 +1,8 @@
 import pytest
 
 from bristle.formats.tyres import load_tyres, read_tyres
-from formats.samples import SAMPLE_TIR, edited, line_of, refusal
-from support import real_file
+from support.outside import real_file
+from support.samples import SAMPLE_TIR, edited, line_of, refusal
 
 
 def test_the_carcass_is_the_files():

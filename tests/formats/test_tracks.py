@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import bristle
 from bristle.formats.tracks import load_track
-from grounds import positions, world_of, yard
-from support import ROOT
+from support.grounds import positions, world_of, yard
+from support.outside import ROOT
 
 EXAMPLE = re.search(r"```toml\n(.*?)```", (ROOT / "docs/tracks.md").read_text("utf-8"), re.DOTALL)[1]
 

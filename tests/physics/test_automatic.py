@@ -5,9 +5,9 @@ import pytest
 
 import bristle
 from bristle.formats.cars import load_car
-from grounds import yard
-from measures import CARS, RATE, SURFACES
-from support import real_file
+from support.grounds import yard
+from support.measures import CARS, RATE, SURFACES
+from support.outside import real_file
 
 FILE_CARS = (
     "racer/Alfa_Romeo_GT_Junior/car.ini", "racer/Mitsubishi_Lancer_EVO_IX/car.ini",

@@ -5,7 +5,7 @@ import pytest
 
 import bristle
 from bristle.definitions.events import Reset
-from grounds import built_in, positions, uprightness, yard
+from support.grounds import built_in, positions, uprightness, yard
 
 WALL = "[[wall]]\npoints = [[0, -150], [0, 150]]\nthickness = 0.02\nheight = 4"
 OBSTACLES = {

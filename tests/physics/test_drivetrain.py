@@ -7,9 +7,9 @@ from msgspec.structs import replace
 import bristle
 from bristle.definitions.car import Differential
 from bristle.formats.cars import load_car
-from grounds import built_in
-from keyboard_player import slide_degrees
-from measures import CARS, RATE, alternates
+from support.grounds import built_in
+from support.keyboard_player import slide_degrees
+from support.measures import CARS, RATE, alternates
 
 
 def moving(speed, car="coupe", **options):

@@ -5,8 +5,8 @@ import pytest
 
 import bristle
 from bristle.formats.cars import load_car
-from measures import RATE, alternates, drift, grip, reversals
-from support import real_file
+from support.measures import RATE, alternates, drift, grip, reversals
+from support.outside import real_file
 
 
 @pytest.fixture(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bristle
-from measures import ANGLES, RATE, grip
+from support.measures import ANGLES, RATE, grip
 
 SHARE = 0.95 / 1.15
 PEAK = 1.15 * (4 - 3 * SHARE) / (3 - 2 * SHARE) ** 2

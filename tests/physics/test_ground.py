@@ -5,7 +5,7 @@ import pytest
 
 import bristle
 from bristle.definitions.driver_input import DriverInput
-from grounds import SURFACES, built_in, go_to, positions, uprightness, yard
+from support.grounds import SURFACES, built_in, go_to, positions, uprightness, yard
 
 RADIUS = 0.32  # the coupe's wheel
 

@@ -11,8 +11,8 @@ from bristle.definitions.base import AIR_DENSITY, GRAVITY
 from bristle.formats.cars import load_car
 from bristle.sim.manoeuvres import MANOEUVRES, Bench
 from bristle.sim.manoeuvres.lane_change import lanes_for
-from measures import CARS
-from support import real_file
+from support.measures import CARS
+from support.outside import real_file
 
 ROAD_CARS = ("coupe", "hatch", "rally", "truck", "classic")
 

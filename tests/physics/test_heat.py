@@ -5,7 +5,7 @@ from msgspec.structs import replace
 import bristle
 from bristle.definitions.events import Inflate
 from bristle.definitions.tyre import Wear
-from measures import RATE, grip
+from support.measures import RATE, grip
 
 
 @pytest.mark.parametrize(("celsius", "share"), [(10, 0.93), (70, 1), (115, 0.86)])

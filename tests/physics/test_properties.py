@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bristle
-from measures import RATE, SURFACES, TYRES, alternates
+from support.measures import RATE, SURFACES, TYRES, alternates
 
 LOADED = {name: bristle.load_tyre(name) for name in TYRES}
 tyres = st.sampled_from(TYRES).map(LOADED.get)

@@ -3,7 +3,7 @@ import pytest
 
 import bristle
 from bristle.definitions.events import Rain
-from measures import ANGLES, RATE, grip
+from support.measures import ANGLES, RATE, grip
 
 KMH = 1 / 3.6
 

@@ -5,7 +5,7 @@ import pytest
 
 import bristle
 from bristle.definitions.events import Reset
-from grounds import SURFACES, built_in, go_to, positions, yard
+from support.grounds import SURFACES, built_in, go_to, positions, yard
 
 STAGE = """
 [[road]]

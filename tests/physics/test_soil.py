@@ -3,7 +3,7 @@ import pytest
 
 import bristle
 from bristle.formats.surfaces import find_surface
-from measures import RATE, SOILS, SURFACES, TYRES, drift, grip, pull
+from support.measures import RATE, SOILS, SURFACES, TYRES, drift, grip, pull
 
 
 def standing(tyre, surface, seconds, roll_speed=0, **conditions):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 import bristle
 from bristle.assemble import model
 from bristle.definitions.base import GRAVITY
-from measures import CARS, RATE, TYRES, alternates, drift, reversals
+from support.measures import CARS, RATE, TYRES, alternates, drift, reversals
 
 every_fit = pytest.mark.parametrize(
     ("car", "tyres"), [*((car, None) for car in CARS), *(("coupe", tyre) for tyre in TYRES[1:])]

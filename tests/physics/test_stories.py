@@ -6,7 +6,7 @@ import pytest
 import bristle
 from bristle.definitions.events import Inflate
 from bristle.formats.surfaces import load_surfaces
-from measures import CARS, RATE, TYRES, alternates, drift, reversals
+from support.measures import CARS, RATE, TYRES, alternates, drift, reversals
 
 SURFACE_NAMES = np.array([surface.name for surface in load_surfaces()])
 

@@ -21,7 +21,7 @@ from bristle.recording.best_laps.book import LapBook
 from bristle.recording.best_laps.cars import identify
 from bristle.recording.ghosts import GHOST_POSE, Ghost, Lap
 from bristle.sim.session import Session
-from drives import FIXTURES
+from support.drives import FIXTURES
 
 # Two laps of its ring: a Coupe's, and that of a lightened Hatch which kept its name.
 RELEASED = FIXTURES / "released" / "home"

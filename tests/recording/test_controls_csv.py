@@ -8,8 +8,8 @@ import bristle
 from bristle.definitions.events import Rain
 from bristle.formats.cars import load_car
 from bristle.sim.table import export_table
-from drives import RATE
-from grounds import built_in, go_to
+from support.drives import RATE
+from support.grounds import built_in, go_to
 
 TYPED = "t,steer,throttle,gear,note\n0,0,0.5,auto,go\n1,-0.25,,2,\n2.5,,0,r,\n3\n"
 

@@ -14,7 +14,7 @@ from bristle.core.controls import CONTROLS
 from bristle.recording.chunks import BODY, pack, unpack
 from bristle.recording.frames import MAGIC, SIGNATURE, Framer
 from bristle.recording.reader import read_recording
-from drives import RATE, forged, payloads, short_drive
+from support.drives import RATE, forged, payloads, short_drive
 
 
 @pytest.fixture(scope="module")

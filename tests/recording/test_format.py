@@ -13,9 +13,9 @@ import pytest
 import bristle
 from bristle.recording.reader import read_recording
 from bristle.recording.versions import FORMAT
-from drives import FIXTURES, OPENING
 from repin import SCHEMA
-from schema import breaches, schema_of
+from support.drives import FIXTURES, OPENING
+from support.schema import breaches, schema_of
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))

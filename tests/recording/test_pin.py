@@ -4,12 +4,13 @@ import json
 import subprocess
 import sys
 
-import planted
 from bristle.recording.versions import PHYSICS
 from repin import PIN, first_change
+from support import planted
 
 FIND_UNNOTICED = """
-import json, warnings, planted, repin
+import json, warnings, repin
+from support import planted
 warnings.simplefilter("ignore")
 pin = json.loads(repin.PIN.read_text())
 assert not repin.first_change(pin), "the planted build differs with nothing planted"

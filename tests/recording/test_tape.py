@@ -12,7 +12,7 @@ from bristle.recording import tape
 from bristle.recording.reader import read_recording
 from bristle.recording.tape import Return
 from bristle.sim import replay
-from drives import RATE
+from support.drives import RATE
 
 
 def test_a_rewind_takes_back_ruts_heat_and_weather():

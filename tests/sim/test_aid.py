@@ -7,9 +7,9 @@ import pytest
 
 import bristle
 from bristle.definitions.driver_input import DriverInput
-from grounds import built_in
-from keyboard_player import following, key, play, slide_degrees
-from measures import CARS, RATE
+from support.grounds import built_in
+from support.keyboard_player import following, key, play, slide_degrees
+from support.measures import CARS, RATE
 
 NOTHING, BRAKE, THROTTLE = DriverInput(), DriverInput(brake=1), DriverInput(throttle=1)
 

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 import bristle
 from bristle.formats.cars import load_car
-from grounds import built_in, go_to, uprightness, yard
-from keyboard_player import slide_degrees
-from measures import CARS, RATE
+from support.grounds import built_in, go_to, uprightness, yard
+from support.keyboard_player import slide_degrees
+from support.measures import CARS, RATE
 
 ROUTES = [(name, route) for name in ("valley", "proving-ground") for route in built_in(name).routes]
 STAGE = """

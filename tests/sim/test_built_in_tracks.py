@@ -9,7 +9,7 @@ from bristle.definitions.curves import runs
 from bristle.definitions.events import Reset
 from bristle.formats.source import named_files
 from bristle.formats.surfaces import load_surfaces
-from grounds import SURFACES, built_in, built_in_world, positions, uprightness
+from support.grounds import SURFACES, built_in, built_in_world, positions, uprightness
 
 LANDSCAPES = ["valley", "proving-ground"]
 CARS = ["coupe", "hatch", "rally", "truck", "formula", "classic"]

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 import bristle
 from bristle.definitions.events import Inflate, Refit
 from bristle.formats.cars import load_car
-from measures import CARS, RATE
-from odd import odd
+from support.measures import CARS, RATE
+from support.odd import odd
 
 G = 9.81
 

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import bristle
-import planted
 from bristle.recording.reader import read_recording
 from bristle.sim.replay import Replay
-from drives import FIXTURES
+from support import planted
+from support.drives import FIXTURES
 
 RELEASED = FIXTURES / "released"
 NAMES = sorted(path.stem for path in RELEASED.glob("*.drive"))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bristle
-from drives import RATE
+from support.drives import RATE
 
 
 @pytest.mark.parametrize("hertz", [7, 50, 60, 100, 333, 500, 1000])

@@ -10,9 +10,9 @@ import bristle
 from bristle.definitions.events import Place, Refit, Reset
 from bristle.formats.track_files.line import heading_of
 from bristle.sim.driver import start_of
-from grounds import built_in, positions, yard
-from measures import RATE
-from puppet import Puppet, crossings, point_of, share_driven
+from support.grounds import built_in, positions, yard
+from support.measures import RATE
+from support.puppet import Puppet, crossings, point_of, share_driven
 
 HAIRPINS = """
 [[road]]

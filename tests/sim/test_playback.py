@@ -8,7 +8,7 @@ from bristle.recording.reader import read_recording
 from bristle.sim.playback import open_playback
 from bristle.sim.setup import resolve_car
 from bristle.sim.what_if import what_if
-from drives import RATE, forged, payloads, short_drive
+from support.drives import RATE, forged, payloads, short_drive
 
 
 def test_any_step_of_the_car_and_of_its_what_if_can_be_sought(tmp_path):

@@ -13,8 +13,8 @@ from bristle.recording.path import holds
 from bristle.recording.reader import read_recording
 from bristle.sim.replay import Replay
 from bristle.sim.setup import resolve_car
-from drives import RATE, eventful_drive, forged, payloads, short_drive
-from support import ROOT
+from support.drives import RATE, eventful_drive, forged, payloads, short_drive
+from support.outside import ROOT
 
 
 def test_ten_eventful_minutes_verify_in_a_new_process(tmp_path):

@@ -7,9 +7,9 @@ import pytest
 
 import bristle
 from bristle.definitions.events import Reset
-from grounds import built_in, go_to, positions, uprightness, yard
-from measures import CARS, RATE
-from puppet import point_of
+from support.grounds import built_in, go_to, positions, uprightness, yard
+from support.measures import CARS, RATE
+from support.puppet import point_of
 
 ROUTES = [(name, route) for name in ("valley", "proving-ground") for route in built_in(name).routes]
 CANNOT_LAP = {"Ford and bog": {"classic", "coupe", "formula", "hatch"}, "Dunes": {"formula"}}

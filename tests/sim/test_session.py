@@ -16,7 +16,7 @@ from bristle.definitions.settings import OutGauge
 from bristle.recording import library
 from bristle.recording.reader import read_recording
 from bristle.sim.session import Session
-from drives import RATE, short_drive
+from support.drives import RATE, short_drive
 
 
 def drive(session, sim, seconds, **controls):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bristle import InputError
 from bristle.definitions.car import Differential
 from bristle.formats.cars import load_car, suitable_mass
-from support import DATA, ROOT
+from support.outside import DATA, ROOT
 
 FORMULA_TBC = ROOT / "assets/tyres/formula.tbc"
 CLASSIC_INI = ROOT / "assets/cars/classic/car.ini"

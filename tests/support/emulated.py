@@ -10,7 +10,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import support
+from support import outside
 
 X, Y, Z, RX, RY, RZ, HAT_X, HAT_Y = 0, 1, 2, 3, 4, 5, 0x10, 0x11
 EV_KEY, EV_ABS, EV_FF = 1, 3, 0x15
@@ -56,9 +56,9 @@ PAD = {
 
 def build_emulator(folder):
     if sys.platform != "linux":
-        support.missing("Linux")
+        outside.missing("Linux")
     library = Path(folder) / "emulator.so"
-    source = support.ROOT / "tests/controls/emulator.c"
+    source = outside.ROOT / "tests/controls/emulator.c"
     compiler = [sys.executable, "-m", "ziglang", "cc"]
     subprocess.run([*compiler, "-O1", "-shared", "-fPIC", source, "-o", library, "-ldl"], check=True)
     return library
@@ -105,7 +105,7 @@ class Bench:
                 if game.poll() is not None:
                     complaint = game.stderr.read().decode()
                     assert "OpenGL" in complaint, complaint
-                    support.missing("OpenGL with no display")
+                    outside.missing("OpenGL with no display")
                 wheel.wake()
                 time.sleep(0.1)
                 wheel.turn(10)  # SDL passes on nothing until an axis has moved by over 1/160

@@ -7,7 +7,7 @@ import time
 import tomllib
 from contextlib import contextmanager
 
-from support import program
+from support.outside import program
 
 SMALL = ("--size", "320x180", "--fps", "20")
 

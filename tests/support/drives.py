@@ -11,7 +11,7 @@ from bristle.recording.frames import SIGNATURE, Framer, deflate, inflate, read_f
 from bristle.sim.setup import resolve_car
 
 RATE = 240
-FIXTURES = Path(__file__).parent / "recording" / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "recording" / "fixtures"
 OPENING = np.arange(-RATE, RATE) * 10  # the eventful drive's first two seconds of steering, quantised
 
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from bristle.recording.laps import LapTimer
-from grounds import positions
+from support.grounds import positions
 
 PACE = 2.5  # m a step
 GATE_GAP, GATE_REACH = 2.0, 42.0  # m between gates, and from a gate's middle to its ends
