@@ -1,5 +1,5 @@
 // A whole car: the body, wheels that spin and flatten, the steering wheel and the needles.
-uniform vec4 car[42]; // scene/cars/drawn.py lays it out
+uniform vec4 car[44]; // scene/cars/drawn.py lays it out
 uniform sampler2D paint, lamps;
 
 #define AXES mat3(car[1].xyz, car[2].xyz, car[3].xyz)
@@ -10,6 +10,7 @@ uniform sampler2D paint, lamps;
 varying vec3 point, facing;
 varying vec4 tint;   // its fourth number is the finish: 0 glass, 0.5 matt, 1 gloss
 varying vec3 livery; // where on it; then the height above the ground
+varying vec4 veil;
 #if QUALITY == 0
 varying vec3 diffuse, gleam;
 #endif
@@ -44,7 +45,7 @@ vec3 squashed(vec3 v, float rim, float radius, vec3 state) {
 }
 
 void main() {
-    int part = int(detail.z + 0.5), row = 6 + 4 * part;
+    int part = int(detail.z + 0.5), row = 8 + 4 * part;
     vec4 angles = car[row + 1];
     vec3 v = vertex, n = normal;
     tint = colour;
@@ -67,6 +68,8 @@ void main() {
     facing = AXES * n;
     livery = vec3(detail.xy, v.z + car[5].w);
     gl_Position = project(point);
+    veil = haze(point);
+    veil.a *= smoothstep(80.0, 200.0, distance(point, EYE)); // near cars keep their full colour
 #if QUALITY == 0
     vec3 at = on_map(SHADOW_MAP, point);
     float sun = max(textureLod(shadow_map, at, 0.0), beyond_map(at));
@@ -102,7 +105,7 @@ void main() {
     surface = dirtied(surface, 0.0);
     vec3 shown = surface.rgb * diffuse;
     shown += gleam * (1.0 - shown) * (glass ? 1.0 : saturate(surface.a * 1.4 - 0.7));
-    result = vec4(shown + sqrt(lamplight()) * 0.7, 1.0);
+    result = vec4(mix(shown, sqrt(veil.rgb) * 0.9, veil.a) + sqrt(lamplight()) * 0.7, 1.0);
 #ifdef OPEN
     if (glass)
         discard;
@@ -126,7 +129,7 @@ void main() {
     vec3 light = surface.rgb * surface.rgb * diffuse + gleam * saturate(surface.a * 2.0 - 1.0) + lamplight();
     if (!gl_FrontFacing)
         light = LINING * LINING * (SKY_LIGHT.g * 0.5 + diffuse * 0.6);
-    result = vec4(display(light), coverage);
+    result = vec4(display(light, veil), coverage);
 #ifdef OPEN
     if (coverage == 0.0)
         discard;

@@ -119,11 +119,18 @@ float world_shadow(vec3 point, vec3 normal) {
 }
 
 #if QUALITY > 0
-uniform sampler2DShadow car_shadow_map;
+uniform sampler2DShadow car_shadow_map, field_shadow_map;
 
+// The car in focus has a sharp map of its own, and the others share a wider one.
 float car_shadow(vec3 point, vec3 normal) {
     vec3 at = on_map(CAR_SHADOW_MAP, point + normal * 0.022 + SUN.xyz * 0.015);
-    return soft_tap(car_shadow_map, at, 1.3 / CAR_SHADOW_PIXELS);
+    float sun = soft_tap(car_shadow_map, at, 1.3 / CAR_SHADOW_PIXELS);
+    if (FIELD.x > 0.0) {
+        float texel = 1.0 / FIELD_SHADOW_PIXELS;
+        at = on_map(FIELD_SHADOW_MAP, point + (normal * 1.6 + SUN.xyz) * texel * FIELD.y);
+        sun *= soft_tap(field_shadow_map, at, texel);
+    }
+    return sun;
 }
 #endif
 #endif

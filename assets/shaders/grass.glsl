@@ -14,7 +14,7 @@ void main() {
     vec3 foot = root + vec3(offset, -dot(offset, slope.xy) / slope.z - 0.01);
     vec4 ground = textureLod(cover, on_cover(foot.xy), 0.0);
     float patchy = textureLod(grain, foot.xy / 25.0, 0.0).r;
-    float size = smoothstep(0.86, 0.98, ground.a) * fading(reach * 0.55, reach, distance(foot.xy, FOCUS.xy)) *
+    float size = smoothstep(0.86, 0.98, ground.a) * fading(reach * 0.55, reach, distance(foot.xy, LAND_CENTRE.xy)) *
                  step(0.8, slope.z);
     size *= (0.35 + 1.1 * patchy) * (0.6 + 0.7 * own_luck.x);
     vec3 point = foot + vec3(turned(vertex.xy, own_luck.y * 6.3), vertex.z) * size;

@@ -45,15 +45,15 @@ in vec2 wet;
 in float own;
 
 #ifdef RUTS
-uniform vec4 wheels[8]; // each: place, sinkage and half width; then the way that it came
+uniform vec4 wheels[32]; // the sunk ones first, each: place, sinkage and half width; then the way that it came
 
 float pressed(vec2 at) {
     float depth = -1.0;
-    for (int wheel = 0; wheel < 8; wheel += 2) {
+    for (int wheel = 0; wheel < 32 && wheels[wheel].z > 0.0; wheel += 2) {
         vec2 from = at - wheels[wheel].xy, path = wheels[wheel + 1].xy;
         float off =
             length(from - path * saturate(dot(from, path) / (dot(path, path) + 1e-4))) - wheels[wheel].w;
-        if (off < 0.25 && wheels[wheel].z > 0.0)
+        if (off < 0.25)
             depth = max(depth, wheels[wheel].z * fading(0.08, 0.25, off));
     }
     return depth;
@@ -64,7 +64,7 @@ void main() {
     vec3 place = vertex, up = normal;
     float rut = 0.0, coarseness = 1.0;
 #if defined(LAND)
-    vec2 cells = abs(vertex.xy - FOCUS.xy) / shape.w;
+    vec2 cells = abs(vertex.xy - LAND_CENTRE.xy) / shape.w;
     float outer =
         smoothstep(LAND_CELLS * 0.25 + LAND_STEP * 0.5, LAND_CELLS * 0.5 - LAND_STEP, max(cells.x, cells.y));
     place.z = mix(place.z, shape.x, outer);

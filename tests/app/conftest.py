@@ -4,7 +4,9 @@ import pytest
 
 from bristle.app.game import Game
 from bristle.app.launch import Launch
-from bristle.app.shell import open_shell
+from bristle.app.loop import open_app
+from bristle.app.screens.menu import MenuScreen
+from bristle.app.screens.replay import ReplayScreen
 from bristle.app.start import prepare
 from bristle.formats.settings import SettingsFile
 
@@ -16,14 +18,26 @@ class Session:
         settings = SettingsFile()
         start = prepare(launch, settings)
         self.sim = start.sim
-        self.shell = stack.enter_context(open_shell(launch, settings))
-        self.game = stack.enter_context(closing(Game(self.shell, start)))
-        self.drive, self.keyboard = self.game.drive, self.shell.inputs.keyboard
+        self.app = stack.enter_context(open_app(launch, settings))
+        self.game = stack.enter_context(closing(Game(self.app, start)))
+        self.drive, self.keyboard = self.game.drive, self.app.inputs.keyboard
         self.close = stack.close
+
+    @property
+    def menu(self):
+        return self.app.screen.menu if isinstance(self.app.screen, MenuScreen) else None
+
+    @property
+    def replay(self):
+        return self.app.screen if isinstance(self.app.screen, ReplayScreen) else None
+
+    def step(self, elapsed):
+        self.app.step(elapsed)
+        self.game.go_on(elapsed)
 
     def run(self, seconds, fps=10):
         for _ in range(round(seconds * fps)):
-            self.shell.step(self.game.frame, 1 / fps)
+            self.step(1 / fps)
 
     def press(self, keys):
         for key in keys.split():
@@ -40,11 +54,11 @@ class Session:
 
     def stop_drawing(self):
         """For tests that never look at the picture."""
-        self.shell.screen.draw = lambda: None
+        self.app.window.draw = lambda: None
 
     @property
     def said(self):
-        return "\n".join(self.shell.messages.texts)
+        return "\n".join(self.app.messages.texts)
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ def test_the_same_keys_give_the_same_checksum_at_any_frame_rate_as_with_no_windo
 def test_the_physics_thread_keeps_to_the_clock_and_gives_the_same_checksum(start):
     game, alone = start(frames=None, seconds=1, autopilot=True, most_fps=7), bristle.Simulation(warm=True)
     began = time.perf_counter()
-    game.shell.run(game.game.frame)
+    game.app.run(game.game.go_on)
     assert time.perf_counter() - began >= 1
     game.close()
     alone.drive(240, None)
@@ -48,7 +48,7 @@ def test_the_picture_moves_evenly_at_uneven_frame_rates(start):
     game.hold("w", 2)
     for elapsed in np.random.default_rng(1).uniform(0.002, 0.03, 40):
         before = game.drive.sample
-        game.shell.step(game.game.frame, elapsed)
+        game.step(elapsed)
         after = game.drive.sample
         assert after["t"] - before["t"] == pytest.approx(elapsed, abs=1e-6)
         assert after["x"] - before["x"] == pytest.approx(after["speed"] * elapsed, rel=0.02)
@@ -57,7 +57,7 @@ def test_the_picture_moves_evenly_at_uneven_frame_rates(start):
 def test_a_clock_jump_is_not_caught_up(start):
     game = start()
     game.run(0.5)
-    game.shell.step(game.game.frame, 8 * 3600)
+    game.step(8 * 3600)
     game.run(0.5)
     assert game.sim.sample["t"] == pytest.approx(1.1)
 
@@ -69,14 +69,14 @@ def test_menus_and_the_free_camera_pause_the_drive_and_the_force(start, key):
     game.press(key)
     paused = game.sim.checksum()
     game.hold("w", 0.3)
-    assert game.sim.checksum() == paused and game.shell.inputs.mode != "driving"
+    assert game.sim.checksum() == paused and game.app.inputs.mode != "driving"
 
 
 def test_minimising_pauses(start):
     game = start()
-    game.shell.screen.minimised = True
+    game.app.window.minimised = True
     game.run(1)
-    assert game.sim.sample["t"] == 0 and game.game.menu
+    assert game.sim.sample["t"] == 0 and game.menu
 
 
 def test_keys_change_the_rain_and_the_air_and_reset_the_car(start):
@@ -145,7 +145,7 @@ def test_the_garage_tunes_a_car_taken_over_from_a_replay_and_remembers_only_its_
     game.run(0.1)
     assert (theirs.setup.car.name, theirs.setup.car.front.camber_deg) == ("Truck", -4)
     assert theirs.setup.tyres[0] == bristle.load_tyre("commuter")
-    assert game.shell.settings.value.garage == {}
+    assert game.app.settings.value.garage == {}
     game.press("escape s enter s enter")
     assert theirs.setup.car == load_car("coupe")[0]
 
@@ -160,7 +160,7 @@ def test_a_misspelt_key_in_a_saved_file_is_pointed_out(start, tmp_path):
 
 def test_the_tyre_view_shows_a_locked_wheel_sliding(start):
     def red_in_rear_left_patch():
-        patch = pixels(game.shell.screen.window)[180:210, 28:50].astype(int)
+        patch = pixels(game.app.window.base)[180:210, 28:50].astype(int)
         return np.count_nonzero(patch[..., 0] > patch[..., 1] + 100)
 
     game = start(size=(640, 360))
@@ -174,9 +174,9 @@ def test_the_tyre_view_shows_a_locked_wheel_sliding(start):
 def test_the_first_start_shows_the_keys_until_the_car_has_been_driven(start):
     game = start()
     game.run(0.5)
-    assert not game.shell.settings.value.display.keys_learnt
+    assert not game.app.settings.value.display.keys_learnt
     game.hold("w", 8, fps=4)
-    assert start().shell.settings.value.display.keys_learnt
+    assert start().app.settings.value.display.keys_learnt
 
 
 def test_a_bogged_driver_is_told_the_way_out_until_it_is_taken(start):
@@ -185,11 +185,11 @@ def test_a_bogged_driver_is_told_the_way_out_until_it_is_taken(start):
     game.sim.place(x=552, y=-50)
     game.hold("w", 4, fps=4)
     game.run(1)
-    assert game.game.coach.advice.title == "Bogged down?"
+    assert game.game.driving.coach.advice.title == "Bogged down?"
     game.press("r")
     game.run(0.2)
-    assert "reset" in game.game.coach.advice.actions
-    assert game.game.coach.advice.title != "Bogged down?"
+    assert "reset" in game.game.driving.coach.advice.actions
+    assert game.game.driving.coach.advice.title != "Bogged down?"
 
 
 def test_the_map_s_key_opens_it_at_the_last_place_and_closes_it(start):
@@ -197,7 +197,7 @@ def test_the_map_s_key_opens_it_at_the_last_place_and_closes_it(start):
     game.stop_drawing()
     game.press("tab")
     game.press("tab")
-    assert not game.game.menu
+    assert not game.menu
     for keys in ("tab", "s enter"):
         game.press(keys)
     assert "Forest stage: best in the Rally" in game.said

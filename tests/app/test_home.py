@@ -11,7 +11,7 @@ def test_a_home_that_cannot_be_written_is_reported_and_the_game_goes_on(start, h
     home.write_text("a file where the folder should be: not even root can write under it")
     game = start()
     game.press("y")
-    game.shell.settings.flush()
+    game.app.settings.flush()
     game.hold("w", 1)
     assert game.sim.sample["speed"] > 2 and game.sim.sample["rain_mm_h"] == 2
     assert "not being saved" in game.said

@@ -29,21 +29,21 @@ def test_any_keys_and_clicks_on_a_page_leave_a_drive_that_verifies(start, tmp_pa
     plug_in(G29, meter=(0.5, False))
     game, chance = start(record=tmp_path / "monkey.drive"), random.Random(section)
     game.stop_drawing()
-    before = game.shell.settings.value
+    before = game.app.settings.value
     game.hold("w", 1)
     game.press("escape" + " s" * section + " enter")
     for _ in range(80):
         game.press(chance.choice(["s", "s", "s", "w", "a", "d", "d", "enter"]))
-        if chance.random() < 0.3 and not game.shell.inputs.setup:
-            game.game.menu.take_mouse(
+        if chance.random() < 0.3 and not game.app.inputs.setup:
+            game.menu.take_mouse(
                 (chance.uniform(250, 730), chance.uniform(110, 600)), ["mouse1", "mouse1-up"]
             )
-        if game.game.menu.section != title or chance.random() < 0.1:
-            game.game.menu.open_section(title)
-    while game.game.menu:
+        if game.menu.section != title or chance.random() < 0.1:
+            game.menu.open_section(title)
+    while game.menu:
         game.press("escape")
     game.run(1)
-    assert game.shell.settings.value != before and game.sim.sample["t"] > 2
+    assert game.app.settings.value != before and game.sim.sample["t"] > 2
     game.close()
     assert cli.main(["replay", str(tmp_path / "monkey.drive"), "--verify"]) == 0
 
@@ -72,8 +72,8 @@ def test_a_click_raises_a_wheel_s_limit_by_one_step_only(start, plug_in, set_up)
     game = start()
     game.press(f"{TO_CONTROLS} s enter w enter")
     for x, clicks in ((600, ["mouse1"]), (605, []), (610, ["mouse1-up"])):
-        game.game.menu.take_mouse((x, 166), clicks)
-    assert profile_of(G29, game.shell.settings.value.devices).limit_nm == profile_of(G29, {}).limit_nm + 0.5
+        game.menu.take_mouse((x, 166), clicks)
+    assert profile_of(G29, game.app.settings.value.devices).limit_nm == profile_of(G29, {}).limit_nm + 0.5
 
 
 def test_a_compound_is_chosen_for_one_axle(start):
@@ -110,8 +110,8 @@ def test_a_pedal_is_bound_and_a_wheel_tuned_from_the_menu(start, plug_in, set_up
     for buttons in ([], [], [20], [20], [], []):
         plug_in(replace(G29, buttons=buttons))
         game.run(0.1)
-    assert game.shell.inputs.setup is None
+    assert game.app.inputs.setup is None
     game.press("escape s s enter a")
-    profile = profile_of(G29, game.shell.settings.value.devices)
+    profile = profile_of(G29, game.app.settings.value.devices)
     assert profile.buttons["handbrake"] == 20
     assert profile.limit_nm < profile_of(G29, {}).limit_nm

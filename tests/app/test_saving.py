@@ -30,7 +30,7 @@ def finish_a_lap(game):
 
 
 def choose(game, label):
-    page = game.game.menu._pages[-1]
+    page = game.menu._pages[-1]
     page.focus = [row.label for row in page.rows].index(label)
     game.press("enter")
 
@@ -112,9 +112,9 @@ def test_every_drive_can_be_reached_and_only_those_in_view_are_measured(start):
         shutil.copy(first, first.with_stem(f"2020-01-01_10-00-00-{number}"))
     game, reached = start(), []
     for label in ("All 250", "All 249"):
-        game.game._open_menu("Replays")
+        game.game.open_menu("Replays")
         choose(game, label)
-        reached += [row.listed for row in game.game.menu._pages[-1].rows]
+        reached += [row.listed for row in game.menu._pages[-1].rows]
     assert {listed.path for listed in reached} == set(library.folder().glob("*.drive"))
     assert 0 < sum("seconds" in vars(listed) for listed in reached) < 50
 
@@ -128,7 +128,7 @@ def test_best_laps_are_listed_though_their_track_is_gone(start, home, monkeypatc
     assert "ring Coupe 18.227 s earlier physics ring Hatch (copy) 18.529 s earlier physics" in text
     assert "torn.lap: damaged" in text
     game = start()
-    game.game._open_menu("Best laps")
-    assert game.game.menu._pages[-1].row.value == "earlier physics  ·  0:18.23"
+    game.game.open_menu("Best laps")
+    assert game.menu._pages[-1].row.value == "earlier physics  ·  0:18.23"
     choose(game, "Coupe")
-    assert game.game._viewer
+    assert game.replay

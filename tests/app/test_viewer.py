@@ -16,11 +16,11 @@ from support.drives import RATE, short_drive
 def watch(game, row):
     """Opens the Replays page, and chooses the row so many down."""
     game.press("escape")
-    game.game.menu.open_section("Replays")
+    game.menu.open_section("Replays")
     game.press(" ".join(["arrow_down"] * row + ["enter"]))
     if row:
         game.press("enter")
-    return game.game._viewer
+    return game.replay
 
 
 def test_holding_the_key_rewinds_with_the_force_off(start):
@@ -29,9 +29,9 @@ def test_holding_the_key_rewinds_with_the_force_off(start):
     then = game.sim.checksum()
     game.hold("w a", 1)
     game.hold("backspace", 1)
-    assert (game.sim.checksum(), game.shell.inputs.mode) == (then, "watching")
+    assert (game.sim.checksum(), game.app.inputs.mode) == (then, "watching")
     game.hold("w", 0.5)
-    assert game.shell.inputs.mode == "driving"
+    assert game.app.inputs.mode == "driving"
     game.close()
     assert read_recording(library.latest()).tape.events == [(2 * RATE, Return(RATE, 0))]
     assert "2.5 s repeat exactly" in bristle.verify(library.latest()).message
@@ -45,7 +45,7 @@ def test_the_viewer_plays_slows_steps_and_scrubs_and_leaves_the_drive_as_it_was(
     game.sim.save(library.folder() / "so-far.drive")
     log = bristle.replay(library.folder() / "so-far.drive")
 
-    game.run(1)
+    game.run(0.9)  # it has played for the frame that opened it
     assert viewer.steps == pytest.approx(RATE)
     game.press("arrow_down arrow_down")
     game.run(0.9)
@@ -57,14 +57,14 @@ def test_the_viewer_plays_slows_steps_and_scrubs_and_leaves_the_drive_as_it_was(
     game.hold("arrow_left", 0.3)
     assert 0 < viewer.steps < 302
 
-    track, zoom = viewer._timeline.track, game.shell.canvas.pixels_per_unit
-    game.shell.screen.pointer = lambda: ((track.x + 0.75 * track.width) * zoom, (track.y + 9) * zoom)
-    game.shell.screen.clicks.extend(["mouse1", "mouse1-up"])
+    track, zoom = viewer._timeline.track, game.app.canvas.pixels_per_unit
+    game.app.window.pointer = lambda: ((track.x + 0.75 * track.width) * zoom, (track.y + 9) * zoom)
+    game.app.window.clicks.extend(["mouse1", "mouse1-up"])
     game.run(0.1)
     assert viewer.steps == pytest.approx(0.75 * 3 * RATE)
 
     game.press("escape")
-    assert game.game.menu
+    assert game.menu
     assert (game.sim.checksum(), game.sim.tape.events) == (before, [])
 
 
@@ -74,9 +74,10 @@ def test_taking_over_goes_on_from_that_very_state(start):
     theirs = bristle.replay(library.folder() / "theirs.drive")
     game = start()
     watch(game, 3)
-    game.run(1)
-    game.press("space enter")
+    game.run(0.9)
+    game.press("space enter escape")
     assert game.drive.session.sim.sample == theirs.rows[RATE - 1]
+    game.keyboard.press("escape")
     game.hold("w", 1)
     game.close()
     ours = bristle.replay(library.latest())

@@ -16,7 +16,7 @@ CUT_BUTTON = 24
 
 class Driver:
     def __init__(self, game, wheel):
-        self.game, self.wheel, self.inputs = game, wheel, game.shell.inputs
+        self.game, self.wheel, self.inputs = game, wheel, game.app.inputs
         game.stop_drawing()
         self.until(lambda: self.inputs.devices.report.devices)
         wheel.turn(0)
@@ -26,11 +26,9 @@ class Driver:
         self.until(lambda: game.sim.sample["t"] > 0)
 
     def until(self, condition, each=lambda: None):
-        shell = self.game.shell
-
         def frame():
             each()
-            shell.step(self.game.game.frame, time.perf_counter() - shell.now)
+            self.game.step(time.perf_counter() - self.game.app.now)
 
         return until(condition, 60, frame)
 
@@ -123,13 +121,13 @@ def test_a_g29_has_twelve_percent_until_one_key_and_the_check_confirm_it(drive):
     driver.press("f")
     assert driver.inputs.setup is None
     driver.feel_nothing()
-    assert not is_confirmed(driver.inputs.devices.report.devices[0], driver.game.shell.settings.value.devices)
+    assert not is_confirmed(driver.inputs.devices.report.devices[0], driver.game.app.settings.value.devices)
 
     with driver.let_go(2.2, 0.015, 0.15):
         driver.press("f8", "f2")
         driver.hear("confirmed. Its force is limited to 2.2 N·m")
     assert driver.most() <= 0.1201
-    driver.game.shell.settings.flush()
+    driver.game.app.settings.flush()
     assert SettingsFile().value.devices["046d:c24f/4/25"].limit_nm == 3
     driver.press("escape")
     driver.lean_on_the_lock()
@@ -151,13 +149,13 @@ def test_a_typo_gives_no_force_and_the_game_names_it(drive, typo, named):
     driver = drive(SET_UP_G29 + typo)
     driver.press("f2", "f8", "]")
     driver.lean_on_the_lock()
-    assert any("has no force" in text and named in text for text in driver.game.shell.messages.texts)
+    assert any("has no force" in text and named in text for text in driver.game.app.messages.texts)
     assert driver.wheel.log() == []
 
 
 def test_the_key_and_the_button_only_cut_and_do_so_on_every_screen(drive):
     driver = drive(SET_UP_G29)
-    game, wheel = driver.game.game, driver.wheel
+    game, wheel = driver.game, driver.wheel
     driver.lean_on_the_lock()
     driver.feel(0.5)
     driver.press("f", "f")
@@ -166,7 +164,7 @@ def test_the_key_and_the_button_only_cut_and_do_so_on_every_screen(drive):
 
     def replay():
         driver.press("escape", "w", "w", "enter", "enter")
-        assert game._viewer
+        assert game.replay
 
     screens = (
         (lambda: driver.press("escape"), ["p"]),

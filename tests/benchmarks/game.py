@@ -57,12 +57,12 @@ def _game(stack, tyre_view=True, **options):
     """As `play` would start it, but with sound even where it has no window."""
     from bristle.app.game import Game
     from bristle.app.launch import Launch
-    from bristle.app.screen import Screen
-    from bristle.app.shell import Shell
+    from bristle.app.loop import App
     from bristle.app.start import prepare
+    from bristle.app.window import GameWindow
     from bristle.controls.inputs import Inputs
     from bristle.formats.settings import SettingsFile
-    from bristle.sound.player import Sound
+    from bristle.sound.player import Speakers
 
     os.environ["BRISTLE_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
     launch = Launch(**{"offscreen": True, "autopilot": True, "rain_mm_h": 20} | options)
@@ -70,16 +70,17 @@ def _game(stack, tyre_view=True, **options):
     settings.set("display.tyre_view", tyre_view)
     start = prepare(launch, settings)
     parts = (
-        stack.enter_context(closing(part)) for part in (Screen(launch), Inputs(settings), Sound(settings))
+        stack.enter_context(closing(part))
+        for part in (GameWindow(launch), Inputs(settings), Speakers(settings))
     )
-    shell = Shell(launch, settings, *parts)
-    return shell, stack.enter_context(closing(Game(shell, start)))
+    app = App(launch, settings, *parts)
+    return app, stack.enter_context(closing(Game(app, start)))
 
 
 def _frames(stack):
-    shell, game = _game(stack, quality="high", size=(1920, 1080), seconds=DRIVEN_SECONDS, most_fps=120)
+    app, game = _game(stack, quality="high", size=(1920, 1080), seconds=DRIVEN_SECONDS, most_fps=120)
     clocks = []
-    shell.run(lambda elapsed: clocks.append((time.thread_time(), time.process_time())) or game.frame(elapsed))
+    app.run(lambda elapsed: clocks.append((time.thread_time(), time.process_time())) or game.go_on(elapsed))
     drawing, everything = np.diff(clocks[60:], axis=0).T * 1000
     what = "a frame at `high` in rain, with HUD, tyre view and sound"
     yield what, drawing.mean(), "ms of CPU", "2.5"
@@ -91,20 +92,23 @@ def _frames(stack):
 
 def _automatic(stack):
     """In a real window, as a first start has it. The first quarter is left for the quality to settle."""
-    shell, game = _game(stack, tyre_view=False, offscreen=False, rain_mm_h=0, seconds=2 * DRIVEN_SECONDS)
+    app, game = _game(stack, tyre_view=False, offscreen=False, rain_mm_h=0, seconds=2 * DRIVEN_SECONDS)
     clocks = []
-    shell.run(
-        lambda elapsed: clocks.append((time.perf_counter(), time.process_time())) or game.frame(elapsed)
-    )
+    app.run(lambda elapsed: clocks.append((time.perf_counter(), time.process_time())) or game.go_on(elapsed))
     settled = [clock for clock in clocks if clock[0] > clocks[0][0] + DRIVEN_SECONDS / 2]
     wall, cpu = np.diff(settled, axis=0).T
     yield "automatic quality on llvmpipe, 1280×720", 1 / wall.mean(), "frames a second", "30"
     yield "a frame of it, with physics and sound", cpu.mean() * 1000, "ms of CPU", "50"
-    yield f"the resolution that it chose, at `{shell.graphics.quality}`", shell.graphics.scale * 100, "%", ""
+    yield (
+        f"the resolution that it chose, at `{app.graphics.graphics.quality}`",
+        app.graphics.graphics.scale * 100,
+        "%",
+        "",
+    )
 
 
 def _changes(stack):
-    shell, game = _game(stack, quality="high", frames=10**6)
+    app, game = _game(stack, quality="high", frames=10**6)
     drive = game.drive
 
     def fit(tyres):
@@ -115,11 +119,11 @@ def _changes(stack):
     def milliseconds(change, choice):
         began = time.process_time()
         change(choice)
-        shell.step(game.frame, 1 / 60)
+        app.step(1 / 60)
         return (time.process_time() - began) * 1000
 
     for _ in range(10):
-        shell.step(game.frame, 1 / 60)
+        app.step(1 / 60)
     for what, change, choices in (
         ("car", drive.change_car, ("hatch", "rally", "truck", "formula", "classic", "coupe")),
         ("tyres", fit, ("commuter", "mud-terrain", "slick", None)),
@@ -139,14 +143,14 @@ def _memory(stack):
     def megabytes():
         return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
-    shell, game = _game(stack, quality="low", frames=10**9)
+    app, game = _game(stack, quality="low", frames=10**9)
     used = []
     for _ in range(60):
         for _ in range(6):
-            shell.step(game.frame, 0.1)
+            app.step(0.1)
             for _ in range(99):
-                shell.now += 0.1
-                game.drive.physics.keep_up(shell.now, 0.1, threaded=False)
+                app.now += 0.1
+                game.drive.physics.keep_up(app.now, 0.1, threaded=False)
         used.append(megabytes())
     yield "memory after five minutes at `low`", used[4], "MB", "400"
     yield "after an hour", used[-1], "MB", "400"

@@ -18,6 +18,7 @@ def milliseconds(work):
 def drive(quality, rain_mm_h, frames, skip):
     """Laps the valley. `skip` seconds are driven between frames, to see more of it in few."""
     from bristle import Simulation
+    from bristle.definitions.setup import Entrant
     from bristle.formats.cars import load_car
     from bristle.scene.options import Graphics
     from bristle.scene.scene import Scene
@@ -28,11 +29,11 @@ def drive(quality, rain_mm_h, frames, skip):
         Simulation(track="valley", rain_mm_h=rain_mm_h, warm=True),
     )
     start = time.process_time()
-    scene = Scene(window, sim.setup, sim.world, Graphics(quality), sim.ruts)
+    scene = Scene(window, sim.world, sim.setup.surfaces, [sim.setup], Graphics(quality), sim.ruts)
     figures = {"build": time.process_time() - start}
 
     def frame():
-        scene.update(sim.sample, 1 / 60)
+        scene.update([sim.sample], 1 / 60)
         window.graphicsEngine.render_frame()
         if skip:
             window.win.get_screenshot()  # waits for the software renderer
@@ -44,9 +45,9 @@ def drive(quality, rain_mm_h, frames, skip):
             frame()
         sim.autopilot(seconds=1 / 60)
         times.append(milliseconds(frame))
-    truck = load_car("truck")
+    truck = Entrant(*load_car("truck"), ())
     figures |= {"mean": np.mean(times[3:]), "worst": np.percentile(times[3:], 99)}
-    return figures | {"swap": milliseconds(lambda: (scene.set_car(*truck), frame()))}
+    return figures | {"swap": milliseconds(lambda: (scene.set_cars([truck]), frame()))}
 
 
 def apart(*arguments, **environment):

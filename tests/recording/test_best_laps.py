@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 import bristle
-from bristle.app.garage import fit
+from bristle.app.fitting import fit
 from bristle.definitions.car import Body
 from bristle.definitions.events import Refit
 from bristle.definitions.folders import ASSETS

@@ -12,7 +12,7 @@ from bristle.scene.landscape.cover import SHAPE, Cover
 from bristle.scene.pose import Pose
 from bristle.scene.stage import SQUARE
 
-KINDS = {kind: name for name, kind in vars(particles).items() if isinstance(kind, particles.Kind)}
+KINDS = {kind: name for name, kind in vars(particles).items() if isinstance(kind, particles.ParticleKind)}
 
 
 def touching(sim):

@@ -5,7 +5,7 @@ from bristle import Simulation
 from bristle.scene.cars.layout import Layout
 from bristle.scene.landscape.cones import Cones
 from bristle.scene.landscape.cover import Cover
-from bristle.scene.landscape.land import Land
+from bristle.scene.landscape.land import Terrain
 from bristle.scene.landscape.roads import fine_mesh
 from bristle.scene.landscape.sight import Sight
 from bristle.scene.mesh import xyz
@@ -48,7 +48,7 @@ def test_near_roads_are_drawn_within_2_cm_of_what_is_driven_on(ground, level):
 
 def test_near_land_is_drawn_within_2_cm_of_what_is_driven_on(stage, ground):
     world, cover = ground
-    land, (low, high) = Land(stage, world, cover, 10), np.reshape(world.bounds, (2, 2))
+    land, (low, high) = Terrain(stage, world, cover, 10), np.reshape(world.bounds, (2, 2))
     places = [(place.x, place.y) for place in world.track.places]
     errors = []
     for x, y in [*places, *np.random.default_rng(0).uniform(low + 30, high - 30, (300, 2))]:
@@ -61,7 +61,7 @@ def test_near_land_is_drawn_within_2_cm_of_what_is_driven_on(stage, ground):
 
 def test_levels_of_land_tile_the_plane_and_pass_under_the_roads(stage, ground):
     world, cover = ground
-    land = Land(stage, world, cover, 250)
+    land = Terrain(stage, world, cover, 250)
     for place in world.track.places:
         for x in place.x + np.arange(0, 40, 7):
             land.follow(x, place.y)
@@ -100,7 +100,7 @@ def test_a_cone_flies_when_hit_and_stands_again_on_a_rewind(stage):
     sim.place(x, y - 9, np.pi / 2, 30)
     first, highest = Pose(sim.sample, np.zeros(3)), 0
     for frame in range(14):  # 6 m apart: further than the car is long
-        cones.update(Pose(sim.sample, np.zeros(3)), layout)
+        cones.update(sim.sample["t"], [(Pose(sim.sample, np.zeros(3)), layout)])
         highest = max(highest, cones.rows[0, 2] - standing[0, 2])
         sim.run(0.2, brake=float(frame > 2), log=False)
     assert highest > 1
@@ -108,5 +108,5 @@ def test_a_cone_flies_when_hit_and_stands_again_on_a_rewind(stage):
     assert cones.rows[0, 2] == pytest.approx(float(sim.world.ground(*cones.rows[0, :2])["z"]), abs=0.3)
     untouched = np.abs(standing[:, 0] - x) > 2
     assert np.array_equal(cones.rows[untouched], standing[untouched])
-    cones.update(first, layout)
+    cones.update(first.time, [(first, layout)])
     assert np.array_equal(cones.rows, standing)

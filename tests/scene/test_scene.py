@@ -10,32 +10,31 @@ from msgspec.structs import replace
 from PIL import Image
 
 from bristle import InputError, Simulation, plane
-from bristle.formats.cars import load_car
 from bristle.scene.options import Graphics, View
 from bristle.scene.scene import Scene
 from bristle.scene.window import pixels, save_screenshot
 
-CHASE = View()
+CHASE, BLUE = View(), (0.1, 0.2, 0.8)
 ROAD, CAR = np.s_[150:, 20:100], np.s_[95:160, 125:195]
 
 
 class Film:
     def __init__(self, window, sim, quality):
         self.window, self.sim = window, sim
-        self.scene = Scene(window, sim.setup, sim.world, Graphics(quality), sim.ruts)
+        self.scene = Scene(window, sim.world, sim.setup.surfaces, [sim.setup], Graphics(quality), sim.ruts)
 
-    def shot(self, view=CHASE, ghosts=(), **changes):
+    def shot(self, view=CHASE, ghost=None, **changes):
         sample = self.sim.sample
         for name, value in changes.items():
             sample[name] = value
-        self.scene.update(sample, 10, view, ghosts)
+        self.scene.update([sample], 10, view, ghost=ghost)
         self.window.graphicsEngine.render_frame()
         return pixels(self.window).astype(float)
 
     def drive(self, seconds, **controls):
         for _ in range(round(20 * seconds)):
             self.sim.run(0.05, log=False, **controls)
-            self.scene.update(self.sim.sample, 0.05)
+            self.scene.update([self.sim.sample], 0.05)
 
 
 @pytest.fixture
@@ -53,6 +52,10 @@ def film(window):
 
 def changed(first, second):
     return np.abs(first - second).max(axis=2) > 12
+
+
+def painted(entrant, colour):
+    return replace(entrant, car=replace(entrant.car, body=replace(entrant.car.body, colour=colour)))
 
 
 def redness(picture):
@@ -120,12 +123,11 @@ def test_the_car_is_swapped_and_a_ghost_is_seen_through(film):
     film = film(Simulation())
     coupe, ahead = film.shot(), film.sim.sample
     ahead["x"], ahead["y"] = 5, 4
-    haunted = film.shot(ghosts=[ahead])
+    haunted = film.shot(ghost=ahead)
     ghost = changed(coupe, haunted)
     assert ghost.sum() > 300
     assert np.nonzero(ghost)[1].max() < 160
-    car, tyres = load_car("coupe")
-    film.scene.set_car(replace(car, body=replace(car.body, colour=(0.1, 0.2, 0.8))), tyres)
+    film.scene.set_cars([painted(film.sim.setup, BLUE)])
     assert redness(film.shot()[CAR]) < 0.5 * redness(coupe[CAR])
     assert not (changed(coupe, film.shot()) & ghost)[:, :120].any()
 
@@ -154,7 +156,9 @@ def test_a_sunk_wheel_is_seen_in_its_rut(film):
     assert film.sim.sample["sinkage"].min() > 0.08
     rutted = film.shot(side)
     film.scene.destroy()
-    film.scene = Scene(film.window, film.sim.setup, film.sim.world, Graphics("low"))
+    film.scene = Scene(
+        film.window, film.sim.world, film.sim.setup.surfaces, [film.sim.setup], Graphics("low")
+    )
     buried = film.shot(side, sinkage=0)
     assert (rutted.max(axis=2) < 60)[115:].sum() > (buried.max(axis=2) < 60)[115:].sum() + 15
 

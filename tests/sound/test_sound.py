@@ -13,7 +13,7 @@ from msgspec.structs import replace
 import bristle
 from bristle.core.synthesiser import RATE
 from bristle.definitions.car import BodyStyle
-from bristle.sound.engines import VOICES
+from bristle.sound.engines import EXHAUSTS
 from bristle.sound.mix import Mix
 
 FRAME = RATE // 60
@@ -30,9 +30,11 @@ def sim():
 def record(sim, tmp_path):
     def record(samples, style="coupe", volume=1.0):
         mix, car, frames = Mix(), sim.setup.car, []
-        mix.set_car(replace(car, body=replace(car.body, style=style)), sim.setup.surfaces)
+        mix.set_cars(
+            [replace(sim.setup, car=replace(car, body=replace(car.body, style=style)))], sim.setup.surfaces
+        )
         for sample in samples:
-            mix.hear(sample, volume)
+            mix.hear(None if sample is None else [sample], volume)
             frames.append(mix.synthesiser.render(FRAME))
         with wave.open(str(tmp_path / "sound.wav"), "wb") as file:
             file.setparams((2, 2, RATE, 0, "NONE", ""))
@@ -65,7 +67,7 @@ def test_pitch_follows_the_revs_and_loudness_the_load(sim, record, style):
     for rpm in (1500, 3000, 6600):
         sound = record(held(sim, rpm=rpm, engine_load=1), style)
         hz, powers = spectrum(sound)
-        firing_hz = rpm / 120 * len(VOICES[style].pulses)
+        firing_hz = rpm / 120 * len(EXHAUSTS[style].pulses)
         near = np.abs(hz / firing_hz - 1) < 0.2
         assert hz[near][powers[near].argmax()] == pytest.approx(firing_hz, rel=0.02)
         assert power(sound, 0.97 * firing_hz - 3, 1.03 * firing_hz + 3) > 0.15 * power(sound)
@@ -73,7 +75,7 @@ def test_pitch_follows_the_revs_and_loudness_the_load(sim, record, style):
 
 
 def test_each_style_has_its_own_voice(sim, record):
-    shapes = [spectrum(record(held(sim, rpm=4000, engine_load=1), style))[1] for style in VOICES]
+    shapes = [spectrum(record(held(sim, rpm=4000, engine_load=1), style))[1] for style in EXHAUSTS]
     bands = [np.add.reduceat(shape, np.arange(0, 2000, 8)) for shape in shapes]
     assert np.triu(np.corrcoef(np.sqrt(bands)), 1).max() < 0.95
 
@@ -150,8 +152,8 @@ def test_volume_and_a_game_that_stops_calling(sim, record):
     assert not record(running, volume=0).any()
     assert power(record(running, volume=0.5)) < power(record(running)) / 4
     mix = Mix()
-    mix.set_car(sim.setup.car, sim.setup.surfaces)
-    mix.hear(running[0], 1)
+    mix.set_cars([sim.setup], sim.setup.surfaces)
+    mix.hear(running[:1], 1)
     sound = mix.synthesiser.render(2 * RATE)
     assert sound[:RATE].std() > 0.01 > 1e4 * sound[-RATE // 4 :].std()
 
@@ -159,15 +161,15 @@ def test_volume_and_a_game_that_stops_calling(sim, record):
 PLAY = """
 import os, time, bristle
 from bristle.formats.settings import SettingsFile
-from bristle.sound.player import Sound
+from bristle.sound.player import Speakers
 sim, settings = bristle.Simulation("coupe", "pad"), SettingsFile()
 sim.run(0.1)
-sound = Sound(settings)
-sound.set_car(sim.setup.car, sim.setup.surfaces)
+sound = Speakers(settings)
+sound.mix.set_cars([sim.setup], sim.setup.surfaces)
 def play(size):
     path = os.environ["SDL_DISKAUDIOFILE"]
     while not sound.problem and not (os.path.exists(path) and os.path.getsize(path) > size):
-        sound.update(sim.sample)
+        sound.update([sim.sample])
         time.sleep(0.01)
 play(100_000)
 settings.set("sound.mute", True)

@@ -2,46 +2,44 @@
 
 import math
 
+from bristle.app.mouse import Mouse
 from bristle.controls.inputs import Inputs
 from bristle.formats.settings import SettingsFile
 from bristle.scene.options import CAMERAS, View
 
 FIXED_CAMERAS = tuple(name for name in CAMERAS if name != "free")
+SHOWROOM = View("chase", look=math.radians(-148))  # from ahead, while the car is being chosen or tuned
 _LOOKS = {"look_back": math.pi, "look_left": math.pi / 2, "look_right": -math.pi / 2}
-_THREE_QUARTERS = math.radians(-148)
 _DRAG_REACH = 160  # layout units from where the button went down, for the fastest turn
 
 
-class Cameras:
-    def __init__(self, settings: SettingsFile, inputs: Inputs) -> None:
+class CameraControl:
+    def __init__(self, settings: SettingsFile, inputs: Inputs, mouse: Mouse) -> None:
         self.free = False
-        self.showing_car = False  # from ahead, while it is being chosen or set up
-        self.instead: str | None = None  # of the remembered one, until the player chooses
-        self._settings, self._inputs = settings, inputs
+        self.given: str | None = None  # on the command line: it holds until the player chooses
+        self._settings, self._inputs, self._mouse = settings, inputs, mouse
 
     def next(self) -> str:
-        name = self.instead or self._settings.value.camera.name
+        name = self.given or self._settings.value.camera.name
         if not self.free:
             name = FIXED_CAMERAS[(FIXED_CAMERAS.index(name) + 1) % len(FIXED_CAMERAS)]
             self._settings.set("camera.name", name)
-            self.instead = None
+            self.given = None
         self.free = False
         return name
 
-    def view(self, drag: tuple[float, float]) -> View:
+    def view(self) -> View:
         camera = self._settings.value.camera
-        if self.showing_car:
-            return View("chase", look=_THREE_QUARTERS)
         if self.free:
             fly = (
                 self._axis("throttle", "brake"),
                 self._axis("look_left", "look_right"),
                 self._axis("shift_up", "shift_down"),
             )
-            leftward, upward = (min(max(-each / _DRAG_REACH, -1), 1) for each in drag)
+            leftward, upward = (min(max(-each / _DRAG_REACH, -1), 1) for each in self._mouse.drag)
             return View("free", fly=fly, turn=(self._axis("left", "right") or leftward, upward))
         return View(
-            self.instead or camera.name,
+            self.given or camera.name,
             look=next((angle for action, angle in _LOOKS.items() if self._held(action)), 0.0),
             fov_deg=camera.fov_deg,
             seat=(camera.seat_forward, camera.seat_up),

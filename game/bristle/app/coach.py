@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bristle.app.shell import Shell
 from bristle.controls.actions import ACTIONS, H_GEARS
+from bristle.controls.keys import Keyboard
+from bristle.formats.settings import SettingsFile
+from bristle.ui.canvas import Canvas
 from bristle.ui.notices import draw_key_card, draw_key_strip
 from bristle.ui.widgets import MARGIN, Hint
 
@@ -42,22 +44,22 @@ class Advice(NamedTuple):
 
 
 class Coach:
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, canvas: Canvas, settings: SettingsFile, keyboard: Keyboard) -> None:
         self.all_shown = False
         self.advice: Advice | None = None  # on screen
-        self._shell = shell
+        self._canvas, self._settings, self._keyboard = canvas, settings, keyboard
         self._driven = self._stuck = 0.0
         self._stuck_at = (0.0, 0.0)
 
-    def draw(self, sample: np.void, elapsed: float, driving: bool) -> None:
-        settings = self._shell.settings
+    def draw(self, sample: np.void, elapsed: float, driving: bool, flying: bool) -> None:
+        settings = self._settings
         self._driven += elapsed * (sample["speed"] > 1)
         self._count_stuck(sample, elapsed)
         if driving and self._driven > _LEARNT_AFTER and not settings.value.display.keys_learnt:
             settings.set("display.keys_learnt", True)
-        advice = self.advice = self._advise(sample, driving)
+        advice = self.advice = self._advise(sample, driving, flying)
         if advice:
-            self._shell.canvas.keep("keys", (advice, settings.value.keys), lambda: self._draw(advice))
+            self._canvas.keep("keys", (advice, settings.value.keys), lambda: self._draw(advice))
 
     def _count_stuck(self, sample: np.void, elapsed: float) -> None:
         """Only getting away clears it: whoever is stuck lets go of the keys to read, or rocks the car."""
@@ -69,11 +71,11 @@ class Coach:
         if sample["speed"] < 1 and (overturned or (sample["throttle"] > 0.5 and not held)):
             self._stuck += elapsed
 
-    def _advise(self, sample: np.void, driving: bool) -> Advice | None:
-        display = self._shell.settings.value.display
+    def _advise(self, sample: np.void, driving: bool, flying: bool) -> Advice | None:
+        display = self._settings.value.display
         if self.all_shown:
             return Advice(_ALL, "Keys  ·  accelerate to drive on" if driving else "Keys")
-        if self._shell.cameras.free:
+        if flying:
             return Advice(_FLYING)
         if not (driving and display.hud):
             return None
@@ -87,7 +89,7 @@ class Coach:
         return Advice(_USUAL) if self._driven < _REMINDED_FOR else None
 
     def _draw(self, advice: Advice) -> None:
-        canvas, hints = self._shell.canvas, self._hints(advice.actions)
+        canvas, hints = self._canvas, self._hints(advice.actions)
         if not advice.title:
             draw_key_strip(canvas, hints, canvas.height - MARGIN - 19)
         elif advice.actions is _ALL:
@@ -99,7 +101,7 @@ class Coach:
 
     def _hints(self, wanted: dict[str, str]) -> list[Hint]:
         """The first key of each action, and the second too for a pedal or the steering on its own."""
-        keyboard, hints = self._shell.inputs.keyboard, list[Hint]()
+        keyboard, hints = self._keyboard, list[Hint]()
         for names, what in wanted.items():
             actions = names.split()
             most = 2 if actions[0] in ("throttle", "brake", "left", "right") and len(actions) == 1 else 1

@@ -1,40 +1,76 @@
 """The drive under way, as the drawing thread sees it and changes it."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from statistics import fmean
 
+import numpy as np
+
+from bristle.app.launch import Launch
+from bristle.app.moment import Moment
 from bristle.app.physics import Physics
-from bristle.app.shell import Shell
+from bristle.app.sources import absolute_source
 from bristle.app.start import Start, arrival_at, simulation_of, taken_over
 from bristle.app.watcher import Watcher
-from bristle.core.world import Course
+from bristle.controls.inputs import Inputs
+from bristle.core.world import Course, World
 from bristle.definitions import events, settings
 from bristle.definitions.base import InputError
+from bristle.definitions.setup import Entrant
 from bristle.definitions.track import Place
 from bristle.formats.cars import load_warning, suitable_mass
+from bristle.formats.settings import SettingsFile
 from bristle.recording import library
 from bristle.sim.session import Session
 from bristle.sim.simulation import Simulation
+from bristle.ui.notices import Messages
 from bristle.ui.widgets import clock_time
 
 RAINS = {0.0: "Dry", 2.0: "Drizzle", 10.0: "Rain", 30.0: "Heavy rain", 80.0: "Cloudburst"}
 _PUMP_STEP, _PUMP_RANGE = 10.0, (40.0, 450.0)  # kPa
 
 
-class Drive:
-    def __init__(self, shell: Shell, start: Start) -> None:
-        self.garage, self.track_source = start.garage, start.track_source
-        self.physics: Physics
-        self.session: Session
-        self._outgauge: settings.OutGauge  # as the session has it
-        self._shell, self.place = shell, start.place
+class LiveDrive:
+    """The player drives the first car."""
+
+    physics: Physics
+    session: Session
+    moment: Moment  # as it is drawn in this frame
+    _outgauge: settings.OutGauge  # as the session has it
+
+    def __init__(
+        self,
+        start: Start,
+        launch: Launch,
+        settings_file: SettingsFile,
+        inputs: Inputs,
+        messages: Messages,
+        prepare: Callable[[Moment], None],
+    ) -> None:
+        """`prepare` builds the picture of a simulation before its clock starts."""
+        self.garage, self.track_source, self.place = start.garage, start.track_source, start.place
+        self.given_track = launch.track and absolute_source("track", launch.track)  # on the command line
+        self.autopilot = launch.autopilot
+        self._launch, self._settings, self._inputs, self._messages = launch, settings_file, inputs, messages
+        self._prepare = prepare
+        self._driven: Entrant | None = None  # as the controls know it
         self._suited: tuple[float, float] | None = None
         self._typos: list[str] = []
         self._watch()
         self._report(start.problems)
-        self._record = shell.launch.record
-        self._begin(start.sim, shell.launch.seconds or math.inf)
+        self._record = launch.record
+        self._begin(start.sim, launch.seconds or math.inf)
+
+    @property
+    def world(self) -> World:
+        return self.moment.world
+
+    @property
+    def sample(self) -> np.void:
+        """Of the player's car."""
+        sample: np.void = self.moment.samples[0]
+        return sample
 
     @property
     def places(self) -> tuple[Place, ...]:
@@ -47,27 +83,36 @@ class Drive:
     def course_at(self, place: Place) -> Course | None:
         return next((course for course in self.world.courses if course.route.name == place.route), None)
 
-    def advance(self, elapsed: float, paused: bool, autopilot: bool) -> None:
-        shell, physics = self._shell, self.physics
-        physics.paused, physics.autopilot = paused, autopilot
-        rewinding = not paused and shell.inputs.held("rewind")
+    def ghost(self) -> np.void | None:
+        """Where the best lap was at this time, if it is to be shown."""
+        return self.session.timing.ghost(self.sample) if self._settings.value.display.ghost else None
+
+    def advance(self, now: float, elapsed: float, paused: bool) -> None:
+        physics = self.physics
+        physics.paused, physics.autopilot = paused, self.autopilot
+        rewinding = not paused and self._inputs.held("rewind")
         if physics.rewinding and not rewinding:
-            shell.inputs.restart()
+            self._inputs.restart()
             self._fit_garage_car()  # whoever edits a tyre and rewinds to try again means the new one
         physics.rewinding = rewinding
         if rewinding:
-            shell.messages.say("Rewinding", "rewind", seconds=elapsed + 0.3)
+            self._messages.say("Rewinding", "rewind", seconds=elapsed + 0.3)
         self._follow_session()
-        physics.keep_up(shell.now, elapsed, threaded=not shell.launch.frames)
+        physics.keep_up(now, elapsed, threaded=not self._launch.frames)
         while not physics.refusals.empty():
-            shell.messages.say(physics.refusals.get(), "refused", bad=True)
-        frame = physics.frame
-        self.sample = frame.sample_at(shell.now)
-        shell.show(frame.setup, self.world, lambda x, y: physics.ruts)
+            self._messages.say(physics.refusals.get(), "refused", bad=True)
+        latest = physics.latest
+        self._take_moment(latest.moment_at(now))
         if not paused:
-            self.rain_mm_h = frame.setup.rain_mm_h
+            self.rain_mm_h = latest.rain_mm_h
         if self._watcher.saved(elapsed):
             self._reload()
+
+    def switch_autopilot(self) -> None:
+        self.autopilot = not self.autopilot
+        self._inputs.restart()
+        on = f"Autopilot. Press {self._inputs.keyboard.label('autopilot')} again to take the car back"
+        self._messages.say(on if self.autopilot else "You have the car", "autopilot")
 
     def close(self) -> None:
         self.physics.stop()
@@ -93,20 +138,19 @@ class Drive:
     def go_to(self, place: Place) -> None:
         self.place = place
         self._jump(arrival_at(place))
-        self._shell.messages.say(place.name + self._advice(place), "place")
-        self._shell.settings.set("drive.track", self.track_source)
-        self._shell.settings.set("drive.place", place.name)
+        self._messages.say(place.name + self._advice(place), "place")
+        self._settings.set("drive.track", self.track_source)
+        self._settings.set("drive.place", place.name)
 
     def next_place(self) -> None:
         self.go_to(self.places[(self.places.index(self.place) + 1) % len(self.places)])
 
     def change_track(self, source: str) -> None:
-        self._shell.draw_loading("Loading")
         sim = simulation_of(self.garage, source, self.rain_mm_h)
         self.close()
         self.track_source, self.place = source, sim.setup.track.start
-        self._shell.settings.set("drive.track", source)
-        self._shell.settings.set("drive.place", None)
+        self._settings.set("drive.track", source)
+        self._settings.set("drive.place", None)
         self._begin(sim, self.physics.seconds_left)
 
     def change_car(self, source: str) -> None:
@@ -122,18 +166,18 @@ class Drive:
     def set_rain(self, mm_h: float) -> None:
         self.rain_mm_h = mm_h
         self._apply(events.Rain(mm_h))
-        self._shell.settings.set("drive.rain_mm_h", mm_h)
+        self._settings.set("drive.rain_mm_h", mm_h)
 
     def next_rain(self) -> None:
         self.set_rain(next((rain for rain in RAINS if rain > self.rain_mm_h), 0.0))
-        self._shell.messages.say(RAINS[self.rain_mm_h], "rain")
+        self._messages.say(RAINS[self.rain_mm_h], "rain")
 
     def pump(self, direction: int) -> None:
         def inflate(sim: Simulation) -> None:
             kpa = (round(fmean(sim.cold_kpa) / _PUMP_STEP) + direction) * _PUMP_STEP
             kpa = min(max(kpa, _PUMP_RANGE[0]), _PUMP_RANGE[1])
             sim.apply(events.Inflate(kpa))
-            self._shell.inputs.notices.append(f"Tyres at {kpa:.0f} kPa, cold")
+            self._inputs.notices.append(f"Tyres at {kpa:.0f} kPa, cold")
 
         self.physics.submit(inflate)
 
@@ -142,43 +186,48 @@ class Drive:
         course = self.course_at(place)
         if not course or course.route.car in ("", self.garage.car_source):
             return ""
-        kinds = {surface.name: surface.kind for surface in self.session.sim.setup.surfaces}
+        kinds = {surface.name: surface.kind for surface in self.moment.surfaces}
         loose = kinds[course.ribbon.road.surface] != "hard"
         return f": best in the {course.route.car.capitalize()}, under Car in the menu" * loose
 
     def _begin(self, sim: Simulation, seconds: float) -> None:
         self.session = Session(sim, self._record)
-        named = self._shell.launch.record
+        named = self._launch.record
         self._record = named and library.free_path(named)  # for the next track
         self._outgauge = settings.OutGauge()
         self._run(seconds)
 
     def _follow_session(self) -> None:
-        shell, session = self._shell, self.session
-        if (outgauge := shell.launch.outgauge or shell.settings.value.outgauge) != self._outgauge:
+        session = self.session
+        if (outgauge := self._launch.outgauge or self._settings.value.outgauge) != self._outgauge:
             self._outgauge = outgauge
             self.physics.submit(lambda _: session.send_to(outgauge))
         while not session.problems.empty():
-            shell.messages.say(session.problems.get(), "recording", bad=True)
+            self._messages.say(session.problems.get(), "recording", bad=True)
         while not session.laps.empty():
             lap, best = session.laps.get()
             remark = ", your best" if best and not lap.autopilot else ", rewound" * lap.rewound
-            shell.messages.say(f"{lap.route} in {clock_time(lap.seconds)}{remark}", "lap")
+            self._messages.say(f"{lap.route} in {clock_time(lap.seconds)}{remark}", "lap")
 
     def _run(self, seconds: float) -> None:
-        sim = self.session.sim
-        self.world, self.sample = sim.world, sim.sample
-        self.rain_mm_h = sim.setup.rain_mm_h
-        self._shell.show(sim.setup, sim.world, lambda x, y: None)
-        self._shell.inputs.restart()
-        self.physics = Physics(self.session, self._shell.inputs, seconds)
+        self.physics = Physics(self.session, self._inputs, seconds)
+        self.rain_mm_h = self.physics.latest.rain_mm_h
+        self._take_moment(self.physics.latest.moment)
+        self._prepare(self.moment)
+        self._inputs.restart()
+
+    def _take_moment(self, moment: Moment) -> None:
+        self.moment, last, driven = moment, self._driven, moment.entrants[0]
+        if not last or (driven.car, driven.tyres) != (last.car, last.tyres):
+            self._inputs.set_car(driven.car)
+        self._driven = driven
 
     def _apply(self, event: events.Event) -> None:
         self.physics.submit(partial(Simulation.apply, event=event))
 
     def _jump(self, event: events.Event) -> None:
         self._apply(event)
-        self._shell.inputs.restart()
+        self._inputs.restart()
 
     def _fit_garage_car(self) -> None:
         fitted = self.garage.fitted
@@ -190,7 +239,7 @@ class Drive:
         self.physics.submit(refit)
 
     def _watch(self) -> None:
-        fitted, messages = self.garage.fitted, self._shell.messages
+        fitted, messages = self.garage.fitted, self._messages
         self._watcher = Watcher(fitted.files)
         messages.withdraw("reload")
         if fitted.typos != self._typos:
@@ -208,11 +257,11 @@ class Drive:
         try:
             self.garage.reload()
         except InputError as error:
-            self._shell.messages.say(str(error), "reload", bad=True, seconds=math.inf)
+            self._messages.say(str(error), "reload", bad=True, seconds=math.inf)
         else:
             self.refit()
-            self._shell.messages.say("Reloaded the car and its tyres", "reload")
+            self._messages.say("Reloaded the car and its tyres", "reload")
 
     def _report(self, problems: list[str]) -> None:
         for problem in problems:
-            self._shell.messages.say(problem, bad=True)
+            self._messages.say(problem, bad=True)

@@ -1,4 +1,4 @@
-"""Steps the simulation by the clock, on a thread of its own. Jobs go in by a queue and frames come out."""
+"""Steps the simulation by the clock, on a thread of its own. Jobs go in by a queue and steps come out."""
 
 import math
 import sys
@@ -12,16 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from bristle.app.blend import blend
+from bristle.app.moment import Moment
 from bristle.controls.inputs import Inputs
 from bristle.core.library import STEP_RATE
 from bristle.core.simulation import Ruts
+from bristle.core.world import Rows
 from bristle.definitions.base import InputError
-from bristle.definitions.setup import Setup
 from bristle.sim.session import Session
 from bristle.sim.simulation import Simulation
 
 _MOST_BACKLOG = 24  # steps: after a longer stall, or a sleep, the drive goes on from where it was
-_LAG = 2.0  # steps that the picture runs behind, so that a late wake still finds two to lie between
+_LAG = 2.0  # steps that the picture runs behind, so that it has two to blend even if this thread wakes late
 _KEPT = 4
 _RUTS_EVERY = 24
 _REWIND_RATES, _REWIND_QUICKENS = 4, 360  # it goes one rate faster after each so many steps, up to this
@@ -30,17 +31,21 @@ _IDLE_WAKE = 0.02  # s
 Job = Callable[[Simulation], object]
 
 
-class Frame(NamedTuple):
-    samples: tuple[np.void, ...]  # the last few steps
-    due: float  # the clock's time at the last of them
-    setup: Setup
+class RecentSteps(NamedTuple):
+    """What the physics thread hands to the picture. Nothing in it changes afterwards."""
 
-    def sample_at(self, now: float) -> np.void:
-        last = len(self.samples) - 1
+    moment: Moment  # after the last step
+    steps: tuple[Rows, ...]  # the last few, each with a row for each car
+    due: float  # the clock's time at the last of them
+    rain_mm_h: float
+
+    def moment_at(self, now: float) -> Moment:
+        last = len(self.steps) - 1
         position = last + (now - self.due) * STEP_RATE - _LAG
         if not 0 < position < last:
-            return self.samples[0 if position <= 0 else last]
-        return blend(self.samples[int(position)], self.samples[int(position) + 1], position % 1)
+            return self.moment._replace(samples=self.steps[0 if position <= 0 else last])
+        before, after = self.steps[int(position) : int(position) + 2]
+        return self.moment._replace(samples=blend(before, after, position % 1))
 
 
 class Physics:
@@ -51,8 +56,6 @@ class Physics:
         self.paused = False
         self.rewinding = False
         self.autopilot = False
-        self.frame = Frame((sim.sample,), -math.inf, sim.setup)
-        self.ruts: Ruts | None = None
         self.refusals: SimpleQueue[str] = SimpleQueue()
         self._steps_left = seconds if math.isinf(seconds) else round(seconds * STEP_RATE)
         self._sim, self._session, self._inputs = sim, session, inputs
@@ -63,6 +66,8 @@ class Physics:
         self._thread = threading.Thread(target=self._run, name="physics", daemon=True)
         self._stopping = False
         self._failure: Exception | None = None
+        self._ruts: Ruts | None = None  # round the player's car
+        self._publish((np.atleast_1d(sim.sample),), -math.inf)
 
     @property
     def seconds_left(self) -> float:
@@ -90,9 +95,11 @@ class Physics:
         self._jobs.put(job)
 
     def _tick(self, now: float, origin: float) -> None:
-        samples = self.frame.samples
+        samples = self.latest.steps
         if self._run_jobs():
-            samples = (self._sim.sample,)  # nothing is drawn between here and where the car was
+            samples = (
+                np.atleast_1d(self._sim.sample),
+            )  # nothing is drawn between here and where the car was
         reached = math.floor((now - origin) * STEP_RATE + 1e-6)
         steps = int(min(reached - self._counted, _MOST_BACKLOG, self._steps_left))
         self._counted = reached
@@ -101,17 +108,21 @@ class Physics:
             self._rewound = self._rewound + steps if self.rewinding else 0
             if self.rewinding:
                 self._session.rewind(steps * min(1 + self._rewound // _REWIND_QUICKENS, _REWIND_RATES))
-                samples = (self._sim.sample,)
+                samples = (np.atleast_1d(self._sim.sample),)
             elif not self.paused:
                 driven = self._sim.drive(steps, None if self.autopilot else self._inputs.poll())
                 self._inputs.feel(driven)
                 self._session.follow(driven, self.autopilot)
-                samples = (*samples, *driven[-_KEPT:])[-_KEPT:]
+                samples = (*samples, *driven[-_KEPT:, None])[-_KEPT:]
         if abs(reached - self._ruts_counted) >= _RUTS_EVERY:
             self._ruts_counted = reached
-            self.ruts = self._sim.ruts(float(samples[-1]["x"]), float(samples[-1]["y"]))
+            self._ruts = self._sim.ruts(float(samples[-1][0]["x"]), float(samples[-1][0]["y"]))
         due = -math.inf if self.paused else origin + reached / STEP_RATE
-        self.frame = Frame(samples, due, self._sim.setup)
+        self._publish(samples, due)
+
+    def _publish(self, steps: tuple[Rows, ...], due: float) -> None:
+        moment = Moment.of(self._sim, steps[-1], lambda x, y: self._ruts)
+        self.latest = RecentSteps(moment, steps, due, self._sim.setup.rain_mm_h)
 
     def _run_jobs(self) -> bool:
         any_run = not self._jobs.empty()

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from bristle.app.garage import Garage, choices_of, lasting
+from bristle.app.garage import Garage
 from bristle.app.launch import Launch
+from bristle.app.sources import absolute_source, choices_of
 from bristle.definitions import events, settings
 from bristle.definitions.base import InputError
 from bristle.definitions.track import Place
@@ -28,7 +29,7 @@ def prepare(launch: Launch, settings_file: SettingsFile) -> Start:
     problems: list[str] = []
     garage, last = Garage(settings_file, launch, problems), settings_file.value.drive
     rain_mm_h = last.rain_mm_h if launch.rain_mm_h is None else launch.rain_mm_h
-    source = lasting("track", launch.track) if launch.track else last.track
+    source = absolute_source("track", launch.track) if launch.track else last.track
     try:
         sim = simulation_of(garage, source, rain_mm_h)
     except InputError as error:

@@ -3,11 +3,11 @@
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from pathlib import Path
 
-from bristle.app.shell import Shell
-from bristle.app.viewer import Picture
+from bristle.app.loop import App
+from bristle.app.replay_picture import ReplayPicture, focus_in, moment_at
+from bristle.app.screens.screen import Screen
 from bristle.core.library import STEP_RATE
 from bristle.core.synthesiser import RATE
 from bristle.definitions.base import InputError
@@ -17,6 +17,15 @@ from bristle.sim.playback import Playback
 from bristle.sound.mix import Mix
 
 _VOLUME = 0.8
+
+
+class _FilmScreen(Screen):
+    def __init__(self, picture: ReplayPicture) -> None:
+        self.steps = 0.0
+        self._picture = picture
+
+    def frame(self, now: float, elapsed: float) -> None:
+        self._picture.draw(self.steps, elapsed, heard=False)
 
 
 def find_ffmpeg() -> str:
@@ -39,19 +48,16 @@ def frame_steps(playback: Playback, start: float, fps: int) -> Sequence[float]:
 def write_video(
     ffmpeg_path: str,
     path: Path,
-    shell: Shell,
+    app: App,
     playback: Playback,
     frames: Sequence[float],
     fps: int,
     progress: Callable[[Sequence[float]], Iterable[float]],
 ) -> None:
-    picture = Picture(shell, playback)
-
-    def frame(steps: float, elapsed: float) -> bool:
-        picture.draw(steps, elapsed, heard=False)
-        return True
-
-    width, height = shell.screen.window.win.size
+    film = app.screen = _FilmScreen(
+        ReplayPicture(playback, app.presenter, app.canvas, app.settings, frames[0])
+    )
+    width, height = app.window.base.win.size
     with tempfile.TemporaryDirectory() as scratch, draft_of(path) as draft:
         sound, log = Path(scratch, "sound"), Path(scratch, "log")
         _write_sound(sound, playback, frames, fps)
@@ -72,9 +78,10 @@ def write_video(
             ):
                 assert ffmpeg.stdin
                 for steps in progress(frames):
-                    shell.step(partial(frame, steps), 1 / fps)
-                    ffmpeg.stdin.write(pixels(shell.screen.window).tobytes())
-                    if shell.screen.closing:
+                    film.steps = steps
+                    app.step(1 / fps)
+                    ffmpeg.stdin.write(pixels(app.window.base).tobytes())
+                    if app.window.closing:
                         break
         except OSError as error:
             if not is_closed_pipe(error):
@@ -85,13 +92,13 @@ def write_video(
 
 
 def _write_sound(path: Path, playback: Playback, frames: Sequence[float], fps: int) -> None:
-    mix, setup = Mix(), None
+    mix, entrants = Mix(), None
     with path.open("wb") as file:
         for index, steps in enumerate(frames):
-            sample = playback.car.at(steps)[1]
-            if setup is not (setup := playback.car.sim.setup):
-                mix.set_car(setup.car, setup.surfaces)
-            mix.hear(sample, _VOLUME)
+            moment = moment_at(playback.car, steps)
+            if entrants != (entrants := moment.entrants):
+                mix.set_cars(moment.entrants, moment.surfaces)
+            mix.hear(moment.samples, _VOLUME, focus_in(moment, 0))
             file.write(
                 mix.synthesiser.render(RATE * (index + 1) // fps - RATE * index // fps)
                 .astype("<f4")

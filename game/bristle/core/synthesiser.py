@@ -14,7 +14,12 @@ CYCLE: int = lib.BR_CYCLE
 class Synthesiser:
     def __init__(self) -> None:
         self._state = ffi.new("BrSynthesiser *")
-        self.wanted: Any = self._state.wanted  # a BrSounds
+        self.voices: list[Any] = [voice.wanted for voice in self._state.voices]  # each a BrSounds
+
+    def play(self, volume: float) -> None:
+        """Call it at least once a second, or the sound fades out."""
+        self._state.serial = (self._state.serial + 1) % 2**32
+        self._state.volume = volume
 
     @property
     def callback(self) -> tuple[int, int]:

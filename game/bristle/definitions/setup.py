@@ -14,6 +14,12 @@ RainRate = Annotated[float, Meta(ge=0, le=300)]  # mm/h
 Surfaces = Annotated[tuple[Surface, ...], Meta(min_length=1, max_length=64)]
 
 
+class Entrant(Definition, frozen=True):
+    car: Car
+    tyres: TyreSet
+    assists: tuple[Assist, ...]
+
+
 class Setup(Definition, frozen=True):
     car: Car
     tyres: TyreSet

@@ -3,13 +3,13 @@
 import numpy as np
 
 from bristle.scene.mesh import Array, unit
-from bristle.scene.stage import CAR_SHADOW_PIXELS, Pass, Row, Stage
+from bristle.scene.stage import CAR_SHADOW_PIXELS, FIELD_SHADOW_PIXELS, FrameRow, Pass, Stage
 
 SUN = unit(np.array([-0.38, 0.83, 0.43]))
 _ACROSS = unit(np.cross(SUN, [0, 0, -1]))
 _SUN_AXES = np.array([_ACROSS, np.cross(SUN, _ACROSS), -SUN])
 
-# Linear light, from Row.SUN_LIGHT to Row.HAZE_SUNWARD.
+# Linear light, from FrameRow.SUN_LIGHT to FrameRow.HAZE_SUNWARD.
 _FAIR = np.array(
     [
         [1.95, 1.5, 0.98, 0],
@@ -29,13 +29,15 @@ _RAINY = np.array(
     ]
 )
 _HEAVY_RAIN_MM_H = 50
+FIELD_REACH = 40.0  # m from the middle of the field's shadow map to its sides
 
 
 class Light:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._overcast = -1.0
-        stage.frame[Row.SUN] = *SUN, 2 * stage.quality.shadow_reach
+        stage.frame[FrameRow.SUN] = *SUN, 2 * stage.quality.shadow_reach
+        stage.frame[FrameRow.FIELD, 1] = 2 * FIELD_REACH
 
     def set_weather(self, rain_mm_h: float, wetness: float, level_water_mm: float, dt: float) -> None:
         """Cloud comes and goes over a second or so, even while the drive is paused."""
@@ -44,18 +46,32 @@ class Light:
         if wanted != self._overcast:
             change = max(-dt, min(dt, wanted - self._overcast))
             self._overcast = wanted if self._overcast < 0 else self._overcast + change
-            self._stage.frame[Row.SUN_LIGHT : Row.WEATHER] = _FAIR + (_RAINY - _FAIR) * self._overcast
-        self._stage.frame[Row.WEATHER] = self._overcast, wetness, level_water_mm, rain
+            self._stage.frame[FrameRow.SUN_LIGHT : FrameRow.WEATHER] = (
+                _FAIR + (_RAINY - _FAIR) * self._overcast
+            )
+        self._stage.frame[FrameRow.WEATHER] = self._overcast, wetness, level_water_mm, rain
 
     def cast_world(self, centre: Array) -> None:
         quality = self._stage.quality
-        self._cast(Pass.SHADOW, Row.SHADOW_MAP, centre, quality.shadow_reach, quality.shadow_pixels, 2.0)
+        self._cast(Pass.SHADOW, FrameRow.SHADOW_MAP, centre, quality.shadow_reach, quality.shadow_pixels, 2.0)
 
     def cast_car(self, centre: Array, radius: float) -> None:
-        self._cast(Pass.CAR_SHADOW, Row.CAR_SHADOW_MAP, centre, radius, CAR_SHADOW_PIXELS, 8.0, 1.0)
+        self._cast(Pass.CAR_SHADOW, FrameRow.CAR_SHADOW_MAP, centre, radius, CAR_SHADOW_PIXELS, 8.0, 1.0)
+
+    def cast_field(self, centre: Array) -> None:
+        self._cast(
+            Pass.FIELD_SHADOW, FrameRow.FIELD_SHADOW_MAP, centre, FIELD_REACH, FIELD_SHADOW_PIXELS, 2.0
+        )
 
     def _cast(
-        self, which: Pass, row: Row, centre: Array, reach: float, pixels: int, depth: float, tall: float = 0.6
+        self,
+        which: Pass,
+        row: FrameRow,
+        centre: Array,
+        reach: float,
+        pixels: int,
+        depth: float,
+        tall: float = 0.6,
     ) -> None:
         """A low sun sees level ground foreshortened, so the map need not be as `tall` as it is wide."""
         matrix = np.eye(4)

@@ -2,45 +2,52 @@
 
 import math
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
 from bristle.core.world import World
-from bristle.definitions.car import Car
-from bristle.definitions.setup import Setup
-from bristle.definitions.tyre import TyreSet
-from bristle.scene.cameras import Cameras, Mounts, Shot
-from bristle.scene.cars.drawn import CarLook, DrawnCar
-from bristle.scene.effects.effects import Effects
-from bristle.scene.effects.ruts import RutSource
+from bristle.definitions.setup import Entrant
+from bristle.definitions.surface import Surface
+from bristle.scene.cameras import Cameras, Shot
+from bristle.scene.car_view import CarView
+from bristle.scene.cars.drawn import CarLooks, DrawnCar, Shown
+from bristle.scene.effects.rain import add_rain
+from bristle.scene.effects.ruts import RutMesh, RutSource
 from bristle.scene.landscape.landscape import Landscape
 from bristle.scene.landscape.sight import Sight
-from bristle.scene.light import Light
+from bristle.scene.light import FIELD_REACH, Light
 from bristle.scene.mesh import Array
 from bristle.scene.options import QUALITIES, Graphics, View
-from bristle.scene.pose import Pose, Sample
-from bristle.scene.stage import Pass, Row, Stage, projection
+from bristle.scene.pose import Pose, Sample, Samples
+from bristle.scene.stage import FrameRow, Pass, Stage, projection
 from bristle.scene.window import Window
 
-_LONGEST_FRAME = 1.0  # s of the drive; more is a jump
-_ORIGIN_STEP = 2000.0  # m: on an endless plane the origin follows the car, for single precision's sake
+_ORIGIN_STEP = 2000.0  # m: on an endless plane the origin follows the focus, for single precision's sake
 _DEFAULT_VIEW = View()
+_FOCUS_FROM_INSIDE = Shown.INSIDE | Shown.MIRRORED | Shown.CAR_SHADOW
+_FOCUS_FROM_OUTSIDE = Shown.OUTSIDE | Shown.MIRRORED | Shown.CAR_SHADOW
 
 
 class Scene:
-    _car: DrawnCar
-
     def __init__(
-        self, window: Window, setup: Setup, world: World, graphics: Graphics, ruts: RutSource | None = None
+        self,
+        window: Window,
+        world: World,
+        surfaces: Sequence[Surface],
+        entrants: Sequence[Entrant],
+        graphics: Graphics,
+        ruts: RutSource | None = None,
     ) -> None:
-        self._window, self._world, self._surfaces, self._ruts = window, world, setup.surfaces, ruts
+        self._window, self._world, self._surfaces, self._rut_source = window, world, surfaces, ruts
         self._graphics = graphics
         self._origin = np.zeros(3)
         self._slide = (0.0, 0.0)
-        self._last: Pose | None = None
-        self._ghost_car: tuple[Car, TyreSet] | None = None
-        self._build(setup.car, setup.tyres)
-        self._cameras = Cameras(world, self._mounts())
+        self._poses: list[Pose] = []  # the last frame's
+        self._focus = 0
+        self._ghost_car: Entrant | None = None
+        self._build(entrants)
+        self._cameras = Cameras(world, self._views[0].mounts)
         self.shot: Shot | None = None  # the latest
 
     def set_graphics(self, graphics: Graphics) -> None:
@@ -48,133 +55,171 @@ class Scene:
         before, self._graphics = self._graphics, graphics
         if graphics.quality != before.quality:
             self._stage.destroy()
-            self._build(self._car.look.car, self._car.look.tyres)
+            self._build(self._entrants)
 
-    def set_car(self, car: Car, tyres: TyreSet) -> None:
-        if self._car.look.refit(car, tyres):
-            return
-        self._car.destroy()
-        self._car = DrawnCar(self._stage, CarLook(self._stage, car, tyres))
-        self._cameras.mounts = self._mounts()
-        self._effects.dirt[3] = 0
-        self._drop_ghosts()
+    def set_cars(self, entrants: Sequence[Entrant]) -> None:
+        """A car that goes leaves its view hidden, as a replay may bring it back at any moment."""
+        self._entrants: Sequence[Entrant] = entrants
+        for index, entrant in enumerate(entrants):
+            if index < len(self._views):
+                self._views[index].fit(entrant)
+            else:
+                self._views.append(CarView(self._stage, self._looks, self._surfaces, entrant, index))
+        for spare in self._views[len(entrants) :]:
+            spare.hide()
+            spare.effects.clear()
+        del self._poses[len(entrants) :]
 
-    def set_ghost_car(self, fitted: tuple[Car, TyreSet] | None) -> None:
-        """With None, as at first, ghosts look like the car."""
-        self._ghost_car = fitted
-        self._drop_ghosts()
-
-    def cut(self) -> None:
-        """After a jump in time or place: the camera arrives at once, and marks and smoke are gone."""
-        self._last = None
-        self._effects.clear()
+    def set_ghost_car(self, entrant: Entrant | None) -> None:
+        """With None, as at first, the ghost looks like the car in focus."""
+        if entrant is not self._ghost_car:
+            self._ghost_car = entrant
+            self._drop_ghost()
 
     def update(
-        self, sample: Sample, dt: float, view: View = _DEFAULT_VIEW, ghosts: Sequence[Sample] = ()
+        self,
+        samples: Samples,
+        dt: float,
+        view: View = _DEFAULT_VIEW,
+        focus: int = 0,
+        ghost: Sample | None = None,
     ) -> None:
-        """Readies the next frame. `dt` is the time by the wall since the last."""
-        stage, pose = self._stage, self._pose(sample)
-        drive_dt = self._advance(pose)
-        stage.fit(self._graphics.scale)
+        """Readies the next frame from a sample of each car. `dt` is the time by the wall since the last."""
+        self._follow_with_origin(samples[focus])
+        poses = [Pose(samples[index], self._origin) for index in range(len(self._entrants))]
+        moves = [pose.time_since(last) for pose, last in zip_longest(poses, self._poses)]
+        drive_dt = moves[focus] if focus == self._focus else math.inf
+        self._poses, self._focus, pose = poses, focus, poses[focus]
+        self._stage.fit(self._graphics.scale)
+        shot = self._shoot(pose, view, drive_dt, dt)
+        self._follow_weather(pose.sample, dt)
+        cars = list(zip(poses, self._views, strict=False))
+        for (each, car), moved in zip(cars, moves, strict=True):
+            car.follow(each, moved, shot.eye)
+        if drive_dt == math.inf:
+            self._ruts.refresh()
+        self._ruts.update(pose, ((each, car.effects.touching) for each, car in cars), self._origin)
+        self._landscape.cones.update(pose.time, ((each, car.layout) for each, car in cars))
+        floor = self._draw_focus(*cars.pop(focus), view)
+        self._aim(shot, pose, floor)
+        self._draw_field(cars, shot, floor, shot.eye if view.camera == "free" else pose.position)
+        self._draw_ghost(ghost)
+
+    def destroy(self) -> None:
+        self._stage.destroy()
+
+    def _build(self, entrants: Sequence[Entrant]) -> None:
+        self._stage = stage = Stage(self._window, QUALITIES[self._graphics.quality])
+        self._light = Light(stage)
+        self._landscape = Landscape(stage, self._light, self._world, self._surfaces)
+        self._ruts = RutMesh(stage, self._world, self._landscape.cover, self._rut_source)
+        self._rain = add_rain(stage)
+        self._looks = CarLooks(stage)
+        self._views: list[CarView] = []
+        self._ghost: DrawnCar | None = None
+        self.set_cars(entrants)
+
+    def _follow_with_origin(self, sample: Sample) -> None:
+        if self._world.bounds:
+            return
+        place = np.array([sample["x"], sample["y"]]) - self._origin[:2]
+        if max(abs(place[0]), abs(place[1])) > _ORIGIN_STEP:
+            x, y = np.round(place / _ORIGIN_STEP) * _ORIGIN_STEP
+            step = np.array([x, y, self._world.land(x, y)["z"]])
+            self._origin = self._origin + step
+            self._cameras.shift(-step)
+            self._ruts.refresh()
+            self.shot = None
+            for car in self._views:
+                car.effects.shift(-step)
+            for pose in self._poses:
+                pose.position -= step
+
+    def _shoot(self, pose: Pose, view: View, drive_dt: float, dt: float) -> Shot:
+        self._cameras.mounts = self._views[self._focus].mounts
         previous, shot = self.shot, self._cameras.shoot(pose, view, abs(drive_dt), dt)
         self.shot = shot
-        self._light.set_weather(
-            float(sample["rain_mm_h"]), float(sample["wetness"]), float(sample["level_water_mm"]), dt
-        )
-        stage.frame[Row.CLOCK, 0] = pose.time
+        self._stage.frame[FrameRow.CLOCK, 0] = pose.time
         if previous and 0 < drive_dt < math.inf:
-            stage.frame[Row.CLOCK, 1:] = (shot.eye - previous.eye) / drive_dt
+            self._stage.frame[FrameRow.CLOCK, 1:] = (shot.eye - previous.eye) / drive_dt
         left = math.exp(-dt / 0.09)
         self._slide = (
             view.shift + (self._slide[0] - view.shift) * left,
             view.lift + (self._slide[1] - view.lift) * left,
         )
-        self._aim(shot, pose)
-        self._effects.update(
-            pose, self._car.look.tyres, self._origin, 0.0 if drive_dt == math.inf else drive_dt
-        )
-        self._landscape.cones.update(pose, self._car.look.model.layout)
-        self._car.place(pose)
-        self._car.work_controls(pose, view.camera == "cockpit", view.steering_wheel, self._effects.dirt)
-        self._place_ghosts(ghosts)
+        return shot
 
-    def destroy(self) -> None:
-        self._stage.destroy()
+    def _follow_weather(self, sample: Sample, dt: float) -> None:
+        rain_mm_h = float(sample["rain_mm_h"])
+        self._light.set_weather(rain_mm_h, float(sample["wetness"]), float(sample["level_water_mm"]), dt)
+        self._rain.show(rain_mm_h > 0)
 
-    def _build(self, car: Car, tyres: TyreSet) -> None:
-        self._stage = stage = Stage(self._window, QUALITIES[self._graphics.quality])
-        self._light = Light(stage)
-        self._landscape = Landscape(stage, self._light, self._world, self._surfaces)
-        self._effects = Effects(stage, self._world, self._surfaces, self._landscape.cover, self._ruts)
-        self._car = DrawnCar(stage, CarLook(stage, car, tyres))
-        self._ghosts: list[DrawnCar] = []
-
-    def _mounts(self) -> Mounts:
-        model, layout = self._car.look.model, self._car.look.model.layout
-        return Mounts(
-            model.eye, model.bonnet, layout.length, layout.height - layout.mass_centre[2], layout.height
-        )
-
-    def _pose(self, sample: Sample) -> Pose:
-        pose = Pose(sample, self._origin)
-        if not self._world.bounds and max(abs(pose.position[0]), abs(pose.position[1])) > _ORIGIN_STEP:
-            x, y = np.round(pose.position[:2] / _ORIGIN_STEP) * _ORIGIN_STEP
-            step = np.array([x, y, self._world.land(x, y)["z"]])
-            self._origin = self._origin + step
-            self._cameras.shift(-step)
-            self._effects.shift(-step)
-            self.shot = None
-            for moved in (pose, self._last) if self._last else (pose,):
-                moved.position -= step
-        return pose
-
-    def _advance(self, pose: Pose) -> float:
-        """The drive's time since the last frame, or infinity if the car did not get here by driving."""
-        last, self._last = self._last, pose
-        if last is None:
-            return math.inf
-        dt = pose.time - last.time
-        speed = max(float(pose.sample["speed"]), math.hypot(*last.velocity))
-        if abs(dt) > _LONGEST_FRAME or math.dist(pose.position, last.position) > 2 + 2 * speed * abs(dt):
-            self._effects.clear()
-            return math.inf
-        return dt
-
-    def _aim(self, shot: Shot, pose: Pose) -> None:
+    def _aim(self, shot: Shot, pose: Pose, floor: Array) -> None:
         stage, (wide, tall) = self._stage, self._stage.size
         matrix = projection(shot.eye, shot.axes, shot.fov, wide / tall, shot.near)
         matrix[:2] += np.multiply.outer(self._slide, 2 * matrix[3])
         stage.aim(Pass.MAIN, matrix, shot.eye)
-        stage.frame[Row.SCREEN, :3] = 1 / wide, 1 / tall, 2 * math.tan(shot.fov / 2) / tall
-        floor = stage.frame[Row.FLOOR] = self._floor(pose)
+        stage.frame[FrameRow.SCREEN, :3] = 1 / wide, 1 / tall, 2 * math.tan(shot.fov / 2) / tall
+        stage.frame[FrameRow.FLOOR] = floor
         if stage.quality.mirrors:
             mirror = np.eye(4)
             mirror[:3] -= 2 * floor[:3, None] * floor
             matrix[0] *= -1  # a second flip, so that triangles still face the same way
             stage.aim(Pass.MIRROR, matrix @ mirror, mirror[:3, :3] @ shot.eye + mirror[:3, 3])
-        if stage.quality.level:
-            self._light.cast_car(pose.position, 0.62 * self._car.look.model.layout.length + 0.6)
         sight = Sight.of(shot.eye, shot.axes, shot.fov, wide / tall * (1 + 2 * abs(self._slide[0])))
         self._landscape.follow(sight, *pose.position[:2].tolist())
 
-    def _floor(self, pose: Pose) -> Array:
-        """The plane of the ground under the car."""
-        up = pose.axes[2]
-        if up[2] < 0.5 and min(pose.loads) > 0:  # up a wall or a loop, where down is not down
-            return np.array([*up, self._car.look.model.layout.mass_centre[2] - up @ pose.position])
-        x, y, z = pose.position.tolist()
-        spot = self._world.ground(x, y, z - 0.5)
-        a, b, c = spot["normal"].tolist()
-        return np.array([a, b, c, -(a * x + b * y + c * float(spot["z"]))])
+    def _draw_focus(self, pose: Pose, car: CarView, view: View) -> Array:
+        """Returns the plane under it, which is the one that wet ground mirrors in."""
+        floor = car.ground_under(pose, self._world)
+        shown = _FOCUS_FROM_INSIDE if view.camera == "cockpit" else _FOCUS_FROM_OUTSIDE
+        car.draw(pose, floor, shown, view.steering_wheel)
+        if self._stage.quality.level:
+            self._light.cast_car(pose.position, 0.62 * car.layout.length + 0.6)
+        return floor
 
-    def _place_ghosts(self, samples: Sequence[Sample]) -> None:
-        if len(samples) != len(self._ghosts):
-            self._drop_ghosts()
-            look = CarLook(self._stage, *self._ghost_car) if samples and self._ghost_car else self._car.look
-            self._ghosts = [DrawnCar(self._stage, look, ghost=True) for _ in samples]
-        for ghost, sample in zip(self._ghosts, samples, strict=True):
-            ghost.place(Pose(sample, self._origin))
+    def _draw_field(self, cars: list[tuple[Pose, CarView]], shot: Shot, floor: Array, subject: Array) -> None:
+        """The cars that are not in focus, each only where it can be seen. Shadows are kept near `subject`."""
+        stage, quality, any_shadow = self._stage, self._stage.quality, False
+        centre = subject + shot.axes[0] * (FIELD_REACH / 2)
+        across, up = (1 + 2 * abs(slide) for slide in self._slide)
+        corner = math.atan(math.tan(shot.fov / 2) * math.hypot(across * stage.size[0] / stage.size[1], up))
+        for pose, car in cars:
+            shown = Shown(0)
+            if _in_cone(
+                pose.position - shot.eye, 1.5 * car.layout.length, shot.axes[0], corner, quality.sight
+            ):
+                shown |= Shown.OUTSIDE
+                if quality.mirrors and floor[:3] @ pose.position + floor[3] > 0:
+                    shown |= Shown.MIRRORED
+            if quality.level and math.dist(pose.position, centre) < 1.8 * FIELD_REACH:
+                shown, any_shadow = shown | Shown.FIELD_SHADOW, True
+            if shown:
+                car.draw(pose, car.ground_under(pose, self._world), shown)
+            else:
+                car.hide()
+        stage.draw_field_shadows(any_shadow)
+        if any_shadow:
+            self._light.cast_field(centre)
 
-    def _drop_ghosts(self) -> None:
-        while self._ghosts:
-            self._ghosts.pop().destroy()
+    def _draw_ghost(self, sample: Sample | None) -> None:
+        car, look = self._ghost_car, self._views[self._focus].look
+        if sample is None or (self._ghost and not car and self._ghost.look is not look):
+            self._drop_ghost()
+        if sample is not None:
+            if not self._ghost:
+                look = self._looks.of(car.car, car.tyres) if car else look
+                self._ghost = DrawnCar(self._stage, look, ghost=True)
+            self._ghost.place(Pose(sample, self._origin))
+
+    def _drop_ghost(self) -> None:
+        if self._ghost:
+            self._ghost.destroy()
+        self._ghost = None
+
+
+def _in_cone(centre: Array, radius: float, axis: Array, half_angle: float, length: float) -> bool:
+    """Whether a ball may reach into a cone whose tip is at the origin."""
+    along, distance = float(centre @ axis), math.hypot(*centre.tolist())
+    aside = math.sqrt(max(distance**2 - along**2, 0))
+    return distance < length and aside * math.cos(half_angle) - along * math.sin(half_angle) < radius

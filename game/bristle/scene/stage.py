@@ -13,7 +13,7 @@ from bristle.scene.noise import noise_picture
 from bristle.scene.options import Quality
 from bristle.scene.window import Window
 
-CAR_SHADOW_PIXELS = 1024
+CAR_SHADOW_PIXELS, FIELD_SHADOW_PIXELS = 1024, 2048
 SQUARE = sheet(xyz([[-1.0], [1.0]], [-1.0, 1.0], 0.0), (1, 1, 1, 1))
 
 
@@ -21,9 +21,13 @@ class Pass(Enum):
     """In the order drawn."""
 
     SHADOW = auto()  # of what never moves; drawn again only when the camera has gone some way
-    CAR_SHADOW = auto()
+    CAR_SHADOW = auto()  # of the car in focus
+    FIELD_SHADOW = auto()  # of the other cars near it, on one wider map
     MIRROR = auto()
     MAIN = auto()
+
+
+_CAR_SHADOWS = (Pass.CAR_SHADOW, Pass.FIELD_SHADOW)
 
 
 class Layer(IntEnum):
@@ -38,13 +42,15 @@ class Layer(IntEnum):
     MOUNTAINS = auto()
     SKY = auto()
     MARKS = auto()
+    CAR_SHADE = auto()
     WATER = auto()
     GHOST_DEPTH = auto()
     GLASS = auto()
     PARTICLES = auto()
+    RAIN = auto()
 
 
-class Row(IntEnum):
+class FrameRow(IntEnum):
     """The rows of `frame`, which the shaders know by these names."""
 
     SUN = 0  # direction towards it; m across the shadow map
@@ -55,19 +61,20 @@ class Row(IntEnum):
     HAZE_SUNWARD = 5
     WEATHER = 6  # overcast, wetness, mm of water on level ground, rain 0 to 1
     CLOCK = 7  # s; the eye's velocity
-    FLOOR = 8  # the plane under the car
+    FLOOR = 8  # the plane under the car in focus
     SCREEN = 9  # 1 / pixels across and up; rad to a pixel
-    FOCUS = 10  # the middle of the land's finest level
-    SHEEN = 11  # of the ground under the car, 0 to 1
+    LAND_CENTRE = 10  # the middle of the land's finest level
+    FIELD = 11  # whether the field's shadow map is in use; m across it
     SHADOW_MAP = 12  # world to map: four rows
     CAR_SHADOW_MAP = 16
+    FIELD_SHADOW_MAP = 20
 
 
 class Stage:
     def __init__(self, window: Window, quality: Quality) -> None:
         self.quality = quality
         self._window = window
-        self._frame = Uniforms(Row.CAR_SHADOW_MAP + 4)
+        self._frame = Uniforms(FrameRow.FIELD_SHADOW_MAP + 4)
         self.frame = self._frame.rows
         self.size = (0, 0)  # in pixels, of the main pass
         self._roots: dict[Pass, Any] = {}
@@ -80,14 +87,16 @@ class Stage:
         grain = texture(noise_picture(), anisotropy=self.anisotropy)
         if quality.level == 0:
             grain.minfilter = p3d.SamplerState.FT_linear
-        skipped = {Pass.MIRROR: not quality.mirrors, Pass.CAR_SHADOW: quality.level == 0}
+        skipped = {Pass.MIRROR: not quality.mirrors} | dict.fromkeys(_CAR_SHADOWS, quality.level == 0)
         for each in Pass:
             if not skipped.get(each):
                 root, lens = self._roots[each], self._lenses[each] = p3d.NodePath(each.name), Uniforms(5)
                 root.set_shader_inputs(frame=self._frame.input, lens=lens.input, grain=grain)
         self._share("shadow_map", self._shadow_buffer(Pass.SHADOW, quality.shadow_pixels))
         if Pass.CAR_SHADOW in self._roots:
-            self._share("car_shadow_map", self._shadow_buffer(Pass.CAR_SHADOW, CAR_SHADOW_PIXELS))
+            car_shadow_map = self._shadow_buffer(Pass.CAR_SHADOW, CAR_SHADOW_PIXELS)
+            self._share("car_shadow_map", car_shadow_map)
+            self._share("field_shadow_map", car_shadow_map)  # unread until there is a second car
 
     def add(
         self, shape: Shape, shader: str, layer: Layer, passes: Iterable[Pass] = (Pass.MAIN,), **inputs: Any
@@ -100,7 +109,7 @@ class Stage:
                 continue
             node = self._roots[each].attach_new_node(name)
             shape.path.instance_to(node)
-            kind = "SHADOW" if each is Pass.CAR_SHADOW else each.name
+            kind = "SHADOW" if each in _CAR_SHADOWS else each.name
             compiled = program(name, self._prelude([f"{kind}_PASS", *flags]))
             compiled.prepare(self._window.win.gsg.prepared_objects)  # now, not at the first skid
             node.set_shader(compiled)
@@ -126,6 +135,13 @@ class Stage:
     def draw_once(self, which: Pass) -> None:
         """In the next frame, and then not until asked again."""
         self._buffers[which].set_one_shot(True)
+
+    def draw_field_shadows(self, wanted: bool) -> None:
+        """The map is made when it is first wanted, so that a lone car pays nothing for it."""
+        if wanted and Pass.FIELD_SHADOW not in self._buffers:
+            self._share("field_shadow_map", self._shadow_buffer(Pass.FIELD_SHADOW, FIELD_SHADOW_PIXELS))
+        if wanted != self.frame[FrameRow.FIELD, 0]:
+            self.frame[FrameRow.FIELD, 0] = self._buffers[Pass.FIELD_SHADOW].active = wanted
 
     def fit(self, scale: float) -> None:
         """Follows the window's size."""
@@ -160,8 +176,9 @@ class Stage:
         lines = [f"QUALITY {self.quality.level}", f"FRAME_ROWS {len(self.frame)}", *flags]
         lines += [f"LAND_CELLS {self.quality.land_cells}.0", f"LAND_STEP {self.quality.land_step}.0"]
         lines += [f"SHADOW_PIXELS {self.quality.shadow_pixels}.0", f"CAR_SHADOW_PIXELS {CAR_SHADOW_PIXELS}.0"]
-        lines += [f"{row.name} frame[{row.value}]" for row in Row if row < Row.SHADOW_MAP]
-        lines += [f"{row.name} {row.value}" for row in Row if row >= Row.SHADOW_MAP]
+        lines += [f"FIELD_SHADOW_PIXELS {FIELD_SHADOW_PIXELS}.0"]
+        lines += [f"{row.name} frame[{row.value}]" for row in FrameRow if row < FrameRow.SHADOW_MAP]
+        lines += [f"{row.name} {row.value}" for row in FrameRow if row >= FrameRow.SHADOW_MAP]
         return "".join(f"#define {line}\n" for line in lines)
 
     def _share(self, name: str, picture: Any) -> None:
@@ -222,7 +239,7 @@ def _target() -> Any:
 
 
 def _region(output: Any, root: Any) -> Any:
-    """The camera is a formality: shaders take their view from `lens`."""
+    """Panda3D needs a camera, but shaders take their view from `lens`."""
     camera = p3d.Camera("")
     camera.set_scene(root)
     region = output.make_display_region()

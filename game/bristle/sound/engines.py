@@ -1,5 +1,6 @@
-"""An engine's voice for each style of car, built from when its cylinders fire."""
+"""An exhaust note for each style of car, built from when its cylinders fire."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from bristle.definitions.car import BodyStyle
 HARMONICS = 110  # of the cycle; at 20,000 rpm the last is still below half the sample rate
 
 
-class Voice(NamedTuple):
+class Exhaust(NamedTuple):
     pulses: tuple[float, ...]  # the strength of each firing, in order: uneven pipes give the lower beats
     sharpness: float  # the harmonic of the cycle above which a loaded pulse has little
     rasp: float
@@ -19,27 +20,28 @@ class Voice(NamedTuple):
     loudness: float = 1.0
 
 
-VOICES: dict[BodyStyle, Voice] = {
-    "coupe": Voice((1, 0.8, 0.96, 0.74, 1.04, 0.84), 16, 0.35, (125, 310, 720, 1700), (0.8, 0.9, 0.8, 0.6)),
-    "hatch": Voice((1, 0.86, 0.95), 10, 0.3, (160, 420, 950, 2300), (0.5, 0.8, 0.7, 0.5), 0.8),
-    "rally": Voice(
+EXHAUSTS: dict[BodyStyle, Exhaust] = {
+    "coupe": Exhaust((1, 0.8, 0.96, 0.74, 1.04, 0.84), 16, 0.35, (125, 310, 720, 1700), (0.8, 0.9, 0.8, 0.6)),
+    "hatch": Exhaust((1, 0.86, 0.95), 10, 0.3, (160, 420, 950, 2300), (0.5, 0.8, 0.7, 0.5), 0.8),
+    "rally": Exhaust(
         (1.15, 1, 0.6, 0.52), 15, 0.7, (105, 270, 850, 2100), (0.9, 0.8, 1.0, 1.1), 1.1
     ),  # a flat four
-    "truck": Voice(
+    "truck": Exhaust(
         (1.1, 0.55, 1, 1.15, 0.6, 1, 0.5, 0.62), 11, 0.4, (70, 150, 380, 1100), (1.2, 1, 0.6, 0.5)
     ),
-    "formula": Voice((1, 0.8) * 5, 34, 0.3, (480, 1150, 2300, 3900), (0.6, 0.9, 0.9, 0.6), 1.15),
-    "classic": Voice(
+    "formula": Exhaust((1, 0.8) * 5, 34, 0.3, (480, 1150, 2300, 3900), (0.6, 0.9, 0.9, 0.6), 1.15),
+    "classic": Exhaust(
         (1, 0.72, 0.92, 0.8), 17, 0.85, (140, 360, 620, 1400), (0.7, 1.1, 1.0, 0.8)
     ),  # carburettors
 }
 
 
-def cycle(voice: Voice, loaded: bool) -> list[float]:
+@cache
+def cycle(exhaust: Exhaust, loaded: bool) -> tuple[float, ...]:
     """The exhaust's pressure over two turns of the crank, with an RMS of 1."""
     orders = np.arange(HARMONICS)
-    firings = np.fft.fft(voice.pulses)[orders % len(voice.pulses)]
-    corner = voice.sharpness * (1 if loaded else 0.6)
+    firings = np.fft.fft(exhaust.pulses)[orders % len(exhaust.pulses)]
+    corner = exhaust.sharpness * (1 if loaded else 0.6)
     spectrum = firings / (1 + 1j * orders / corner) ** 2 * (orders > 0)  # each pulse rises and dies away
     wave = np.fft.irfft(spectrum * np.cos(orders * np.pi / (2 * HARMONICS)), CYCLE)
-    return list(map(float, wave / wave.std()))
+    return tuple(map(float, wave / wave.std()))

@@ -1,140 +1,52 @@
-"""What can be heard of a sample."""
+"""Every car's voice, as it is heard from the car in focus."""
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from bristle.controls.feel import ramp
 from bristle.core.synthesiser import Synthesiser
-from bristle.definitions.base import GRAVITY
-from bristle.definitions.car import Car
+from bristle.definitions.setup import Entrant
 from bristle.definitions.surface import Surface
-from bristle.sound.engines import VOICES, cycle
+from bristle.sound.voice import Voice
 
-
-class Band(NamedTuple):
-    hz: float
-    width: float  # over hz
-    density: float = 1.0
-    fall: float = 0.06  # s
-
-
-BANDS = {
-    "road": Band(170, 1.2),
-    "scrub": Band(520, 0.7),
-    "wind": Band(450, 1.1, fall=0.2),
-    "water": Band(2600, 1.3, fall=0.15),
-    "stones": Band(2100, 0.9, density=0.004),
-    "soil": Band(420, 1.2, density=0.03),
-    "drizzle": Band(6000, 1.0, fall=0.5),
-    "drops": Band(1700, 0.35, density=0.0012, fall=0.5),
-    "thud": Band(65, 0.7, fall=0.16),
-    "crunch": Band(850, 1.0, density=0.02, fall=0.13),
-    "metal": Band(2700, 0.06, density=0.01, fall=0.22),
-    "wading": Band(480, 0.8, density=0.01, fall=0.25),
-}
-RIB_SPACING = 0.4  # m, on a kerb
-NO_BLOW = 45.0  # m/s²: more than tyres or a loop can give
-BLOW_TIME = 0.04  # s
+NEAR, EARSHOT = 6.0, 300.0  # m: a car beyond the first is half as loud at twice the distance
+WIDEST_PAN = 0.8  # the far ear always hears a little
 
 
 class Mix:
     def __init__(self) -> None:
         self.synthesiser = Synthesiser()
-        self._wanted = self.synthesiser.wanted
-        for bank, noises in enumerate(self._wanted.noises):
-            bands = list(BANDS.values())[4 * bank : 4 * bank + 4]
-            noises.hz, noises.width, noises.density, noises.fall = zip(*bands, strict=True)
-        self._car: Car | None = None
-        self._surfaces: Sequence[Surface] = ()
-        self._before = (math.nan, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
-        self._blow, self._blow_at = 0.0, 0.0
+        self._voices: list[Voice] = []
 
-    def set_car(self, car: Car, surfaces: Sequence[Surface]) -> None:
-        if self._car is None or car.body.style != self._car.body.style:
-            voice, wanted = VOICES[car.body.style], self._wanted
-            wanted.coasting, wanted.pulling = cycle(voice, loaded=False), cycle(voice, loaded=True)
-            wanted.pipe_hz, wanted.pipe_gain = voice.pipe_hz, voice.pipe_gain
-        self._car, self._surfaces = car, surfaces
-
-    def hear(self, sample: Any | None, volume: float) -> None:
-        """None is silence. `volume` is 0 to 1, as on a slider."""
-        wanted = self._wanted
-        wanted.serial = (wanted.serial + 1) % 2**32
-        if sample is None or self._car is None:
-            wanted.volume = 0
-            return
-        speed, rain = float(sample["speed"]), math.sqrt(min(1.0, float(sample["rain_mm_h"]) / 60))
-        self._engine(sample, self._car)
-        levels = self._tyres(sample, self._car, speed)
-        blow = self._impact(sample)
-        levels |= {"wind": 0.07 * min(1.5, (speed / 55) ** 2), "drizzle": 0.016 * rain, "drops": 0.014 * rain}
-        levels |= {"thud": 0.7 * math.sqrt(blow), "crunch": 0.4 * blow, "metal": 0.15 * blow}
-        ordered = [levels[name] for name in BANDS]
-        for bank, noises in enumerate(wanted.noises):
-            noises.level = ordered[4 * bank : 4 * bank + 4]
-        wanted.noises[0].hz[2] = BANDS["wind"].hz + 6 * speed
-        wanted.volume = volume**1.5
-
-    def _engine(self, sample: Any, car: Car) -> None:
-        wanted, voice = self._wanted, VOICES[car.body.style]
-        rpm, load = float(sample["rpm"]), float(sample["engine_load"])
-        revs, turning = ramp(rpm, 0, car.engine.limit_rpm), ramp(rpm, 50, 0.7 * car.engine.idle_rpm)
-        wanted.cycle_hz, wanted.load, wanted.rasp = rpm / 120, load, voice.rasp * (0.4 + 0.6 * load)
-        wanted.engine = voice.loudness * turning * (0.035 + 0.035 * revs) * (1 + 1.1 * load)
-
-    def _tyres(self, sample: Any, car: Car, speed: float) -> dict[str, float]:
-        """Sets squeal and kerbs, and returns the noises' levels."""
-        power = dict.fromkeys(("road", "scrub", "water", "wading", "stones", "soil", "kerb"), 0.0)
-        squeals, slips, rolling = [], 0.0, min(1.5, speed / 30)
-        dryness = 1 - 0.85 * float(sample["wetness"])
-        channels = (sample[name].tolist() for name in ("fz", "sliding", "slip_speed", "water_mm", "surface"))
-        for fz, sliding, slip, water_mm, index in zip(*channels, strict=True):
-            surface, load = self._surfaces[index], ramp(fz / (car.body.mass * GRAVITY), 0, 0.3)
-            moving, squeal = load * math.sqrt(min(1.5, (speed + 3 * slip) / 30)), 0.0
-            power["water"] += (moving * (ramp(water_mm, 0, 4) + 0.3 * (1 - dryness))) ** 2
-            power["wading"] += (moving * ramp(water_mm, 6, 80)) ** 2
-            if surface.kind == "hard":
-                rubbing = load * min(1.0, surface.grip) * ramp(slip, 0.1, 1.2)
-                power["road"] += (load * rolling) ** 2
-                power["scrub"] += (rubbing * ramp(sliding, 0.15, 0.7)) ** 2
-                power["kerb"] += (load * math.sqrt(rolling)) ** 2 * (surface.name == "kerb")
-                dry = dryness * ramp(water_mm, 1.5, 0) * ramp(surface.grip, 0.3, 0.8)
-                squeal = rubbing * dry * ramp(sliding, 0.45, 0.95) ** 1.5 * (0.6 + 0.4 * ramp(slip, 1, 6))
+    def set_cars(self, entrants: Sequence[Entrant], surfaces: Sequence[Surface]) -> None:
+        for voice in self._voices[len(entrants) :]:
+            voice.silence()
+        del self._voices[len(entrants) :]
+        for index, entrant in enumerate(entrants):
+            if index < len(self._voices):
+                self._voices[index].set_car(entrant.car, surfaces)
             else:
-                stony = {"gravel": 1.0, "dirt": 0.45, "snow": 0.25}.get(surface.name, 0.08)
-                power["stones"] += (moving * stony) ** 2
-                power["soil"] += moving**2
-            squeals.append(squeal**2)
-            slips += squeal**2 * slip
-        wanted, squealing = self._wanted, sum(squeals)
-        wanted.squeal = 0.11 * math.sqrt(squealing)
-        if squealing:
-            wanted.squeal_hz = 820 + 330 * ramp(slips / squealing, 0.5, 12)
-            wanted.pan = (squeals[1] + squeals[3] - squeals[0] - squeals[2]) / squealing
-        wanted.flutter, wanted.flutter_hz = 0.07 * math.sqrt(power.pop("kerb")), speed / RIB_SPACING
-        loudness = {
-            "road": 0.017,
-            "scrub": 0.035,
-            "water": 0.03,
-            "wading": 0.09,
-            "stones": 0.035,
-            "soil": 0.035,
-        }
-        return {name: loudness[name] * math.sqrt(power[name]) for name in power}
+                self._voices.append(Voice(self.synthesiser.voices[index], entrant.car, surfaces))
 
-    def _impact(self, sample: Any) -> float:
-        """0 to 1. A blow may fall between two frames, so it is also told from the velocity."""
-        time, yaw = float(sample["t"]), float(sample["yaw"])
-        level = complex(sample["vx"], sample["vy"]) * complex(math.cos(yaw), math.sin(yaw))
-        velocity = (level.real, level.imag, float(sample["vz"]))
-        place = (float(sample["x"]), float(sample["y"]), float(sample["z"]))
-        (then, place_then, velocity_then), self._before = self._before, (time, place, velocity)
-        dt, change = time - then, float(sample["impact"])
-        reach = max(math.hypot(*velocity), math.hypot(*velocity_then)) * dt + 0.05
-        if 0 < dt < 0.25 and math.dist(place, place_then) < reach:  # and not a reset or a jump in a replay
-            change = max(change, math.dist(velocity, velocity_then) - NO_BLOW * dt)
-        blow = ramp(change, 0.05, 8) ** 0.7
-        if blow > self._blow or not 0 <= time - self._blow_at < BLOW_TIME:
-            self._blow, self._blow_at = blow, time
-        return self._blow
+    def hear(self, samples: Any | None, volume: float, focus: int = 0) -> None:
+        """A sample for each car, or None for silence. `volume` is 0 to 1, as on a slider."""
+        if samples is None:
+            self.synthesiser.play(0)
+            return
+        for index, voice in enumerate(self._voices):
+            gain = (1.0, 1.0) if index == focus else _gain(samples[index], samples[focus])
+            if any(gain):
+                voice.hear(samples[index], gain, aboard=index == focus)
+            else:
+                voice.silence()
+        self.synthesiser.play(volume**1.5)
+
+
+def _gain(source: Any, listener: Any) -> tuple[float, float]:
+    """For the left ear and the right: the inverse distance law, and a pan that keeps the power."""
+    east, north, up = (float(source[axis] - listener[axis]) for axis in "xyz")
+    distance, yaw = math.hypot(east, north, up), float(listener["yaw"])
+    level = NEAR / math.hypot(NEAR, distance) * ramp(distance, EARSHOT, EARSHOT / 2)
+    pan = WIDEST_PAN * (east * math.sin(yaw) - north * math.cos(yaw)) / math.hypot(distance, 1)
+    return level * math.sqrt((1 - pan) / 2), level * math.sqrt((1 + pan) / 2)

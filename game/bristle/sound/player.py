@@ -4,14 +4,11 @@ import atexit
 import sys
 import threading
 import time
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from bristle.controls import sdl
 from bristle.core.synthesiser import RATE
-from bristle.definitions.car import Car
-from bristle.definitions.surface import Surface
 from bristle.formats.settings import SettingsFile
 from bristle.sound.mix import Mix
 
@@ -19,7 +16,7 @@ BUFFER = 1024  # frames: 21 ms
 FADE = 0.12  # s, so that it does not end in a click
 
 
-class Sound:
+class Speakers:
     def __init__(self, settings: SettingsFile) -> None:
         self.mix = Mix()
         self.problem = ""  # why there is silence
@@ -53,13 +50,10 @@ class Sound:
         time.sleep(FADE)
         library.SDL_CloseAudioDevice(device)
 
-    def set_car(self, car: Car, surfaces: Sequence[Surface]) -> None:
-        self.mix.set_car(car, surfaces)
-
-    def update(self, sample: Any | None) -> None:
+    def update(self, samples: Any | None, focus: int = 0) -> None:
         """Every frame, with None while nothing moves."""
         chosen = self._settings.value.sound
-        self.mix.hear(None if chosen.mute or self.problem else sample, chosen.volume)
+        self.mix.hear(None if chosen.mute or self.problem else samples, chosen.volume, focus)
 
     def close(self) -> None:
         self.mix.hear(None, 0)

@@ -1,10 +1,13 @@
 """The instruments that lie over the picture, in a drive or a replay."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from bristle.core.world import World
+from bristle.core.world import Rows, World
 from bristle.definitions.settings import Display
-from bristle.definitions.setup import Setup
+from bristle.definitions.setup import Entrant
+from bristle.definitions.surface import Surface
 from bristle.ui.canvas import Canvas, Rect
 from bristle.ui.dial import Dial
 from bristle.ui.map import MINIMAP_RADIUS, Map
@@ -14,23 +17,30 @@ from bristle.ui.widgets import MARGIN, bar
 
 
 class Hud:
-    def __init__(self, canvas: Canvas, setup: Setup, world: World) -> None:
-        self._canvas = canvas
-        self.map = Map(canvas, world, setup.surfaces) if world.bounds else None
-        self.set_car(setup)
+    def __init__(self, canvas: Canvas, world: World, surfaces: Sequence[Surface]) -> None:
+        self._canvas, self._surfaces = canvas, surfaces
+        self.map = Map(canvas, world, surfaces) if world.bounds else None
+        self._entrants: Sequence[Entrant] = ()
+        self._shown: Entrant | None = None  # whose instruments these are
 
-    def set_car(self, setup: Setup) -> None:
-        self._dial = Dial(self._canvas, setup.car, setup.assists)
-        self._tyre_view = TyreView(self._canvas, setup.car, setup.tyres, setup.surfaces)
+    def set_cars(self, entrants: Sequence[Entrant]) -> None:
+        self._entrants = entrants
+        if self.map:
+            self.map.set_cars(entrants)
 
     def draw(
-        self, sample: np.void, display: Display, ghost: np.void | None = None, above: float = 0.0
+        self, samples: Rows, focus: int, display: Display, ghost: np.void | None = None, above: float = 0.0
     ) -> None:
-        """`above` leaves room along the foot of the screen."""
+        """The instruments of the car in focus. `above` leaves room along the foot of the screen."""
+        sample, entrant = samples[focus], self._entrants[focus]
+        if entrant is not self._shown:
+            self._shown = entrant
+            self._dial = Dial(self._canvas, entrant.car, entrant.assists)
+            self._tyre_view = TyreView(self._canvas, entrant.car, entrant.tyres, self._surfaces)
         if display.hud:
             self._dial.draw(sample, display.units, above)
             if self.map:
-                self.map.draw_minimap(sample, ghost, above)
+                self.map.draw_minimap(samples, focus, ghost, above)
         if display.tyre_view:
             self._tyre_view.draw(sample)
 

@@ -1,18 +1,20 @@
-"""A track from above: whole, with its places, and as a minimap that turns with the car."""
+"""A track from above: whole, with its places, and as a minimap that turns with the car in focus."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from panda3d.core import SamplerState, Texture
 from PIL import Image, ImageDraw
 
-from bristle.core.world import World
+from bristle.core.world import Rows, World
+from bristle.definitions.setup import Entrant
 from bristle.definitions.surface import Surface
 from bristle.definitions.track import Place
 from bristle.ui.canvas import CENTRE, Canvas, Rect
 from bristle.ui.glyphs import text_width
-from bristle.ui.theme import ACCENT, INK, KEY, LABEL, NIGHT, faded
+from bristle.ui.theme import ACCENT, INK, KEY, LABEL, NIGHT, Colour, faded
 from bristle.ui.widgets import MARGIN, panel
 
 _PIXELS, _LAND_PIXELS = 1024, 256
@@ -26,6 +28,7 @@ class Map:
         assert world.bounds, "an endless plane has no map"
         west, south, east, north = world.bounds
         self._canvas, self._places = canvas, world.track.places
+        self._paints: list[Colour] = []  # of each car
         self._side = max(east - west, north - south)
         self._west, self._north = (west + east - self._side) / 2, (south + north + self._side) / 2
         self._filled = (east - west) / self._side, (north - south) / self._side  # of the square texture
@@ -37,24 +40,35 @@ class Map:
         self._texture.minfilter = self._texture.magfilter = SamplerState.FT_linear
         self._texture.wrap_u = self._texture.wrap_v = SamplerState.WM_clamp
 
-    def draw_minimap(self, sample: np.void, ghost: np.void | None = None, above: float = 0.0) -> None:
-        canvas, radius = self._canvas, MINIMAP_RADIUS
+    def set_cars(self, entrants: Sequence[Entrant]) -> None:
+        self._paints = [(*entrant.car.body.colour, 1.0) for entrant in entrants]
+
+    def draw_minimap(
+        self, samples: Rows, focus: int, ghost: np.void | None = None, above: float = 0.0
+    ) -> None:
+        canvas, radius, sample = self._canvas, MINIMAP_RADIUS, samples[focus]
         x, y = MARGIN + radius, canvas.height - MARGIN - radius - above
         east, north, turn = float(sample["x"]), float(sample["y"]), float(sample["yaw"]) - math.pi / 2
         reach = _MINIMAP_REACH / self._side
         inside = Rect(x - radius, y - radius, 2 * radius, 2 * radius)
         canvas.picture(self._texture, inside, (*self._shares(east, north), reach, reach), radius, turn)
         sine, cosine = math.sin(turn), math.cos(turn)
-        if ghost is not None:
-            dx, dy = float(ghost["x"]) - east, north - float(ghost["y"])
+
+        def on_minimap(other_east: float, other_north: float) -> tuple[float, float]:
+            """What is beyond its reach is shown on its rim."""
+            dx, dy = other_east - east, north - other_north
             zoom = radius / max(_MINIMAP_REACH, math.hypot(dx, dy))
-            canvas.disc(x + (dx * cosine - dy * sine) * zoom, y + (dx * sine + dy * cosine) * zoom, 4, INK)
+            return x + (dx * cosine - dy * sine) * zoom, y + (dx * sine + dy * cosine) * zoom
+
+        if ghost is not None:
+            canvas.disc(*on_minimap(float(ghost["x"]), float(ghost["y"])), 4, INK)
         canvas.disc(x + (radius - 3) * sine, y - (radius - 3) * cosine, 9, NIGHT)
         canvas.text("N", round(x + (radius - 3) * sine), round(y - (radius - 3) * cosine), KEY, INK, CENTRE)
+        self._draw_others(samples, focus, on_minimap)
         self._draw_car(x, y, 0)
 
-    def draw_whole(self, rect: Rect, sample: np.void, chosen: Place | None) -> None:
-        canvas, square = self._canvas, _square(rect)
+    def draw_whole(self, rect: Rect, samples: Rows, focus: int, chosen: Place | None) -> None:
+        canvas, square, sample = self._canvas, _square(rect), samples[focus]
         across, down = self._filled
         land = Rect(
             square.x + square.width * (1 - across) / 2,
@@ -67,6 +81,7 @@ class Map:
             x, y = self._on(square, place.x, place.y)
             canvas.disc(x, y, 7, NIGHT)
             canvas.disc(x, y, 4.5, INK)
+        self._draw_others(samples, focus, partial(self._on, square))
         self._draw_car(
             *self._on(square, float(sample["x"]), float(sample["y"])), math.pi / 2 - float(sample["yaw"])
         )
@@ -85,6 +100,16 @@ class Map:
         return min(
             (place for place in self._places if distance(place) < _CLICK_REACH), key=distance, default=None
         )
+
+    def _draw_others(
+        self, samples: Rows, focus: int, where: Callable[[float, float], tuple[float, float]]
+    ) -> None:
+        """Each a dot of its own paint, ringed so that a dark one shows."""
+        for index, paint in enumerate(self._paints):
+            if index != focus:
+                x, y = where(float(samples[index]["x"]), float(samples[index]["y"]))
+                self._canvas.disc(x, y, 5, INK)
+                self._canvas.disc(x, y, 3.8, paint)
 
     def _draw_car(self, x: float, y: float, angle: float) -> None:
         self._canvas.arrow(x, y, 11.5, angle, NIGHT)

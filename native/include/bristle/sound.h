@@ -2,7 +2,7 @@
 
 #include "base.h"
 
-enum { BR_SOUND_RATE = 48000, BR_CYCLE = 1024, BR_NOISE_BANKS = 3 };
+enum { BR_SOUND_RATE = 48000, BR_CYCLE = 1024, BR_NOISE_BANKS = 3, BR_VOICES = 32 };
 
 // Four bands of noise.
 typedef struct {
@@ -13,10 +13,9 @@ typedef struct {
     BrLanes fall;    // s that it takes to die away
 } BrNoises;
 
-// What should be heard. Any thread may change any field at any time: the synthesiser glides to it.
+// What should be heard of one car. Any thread may change any field at any time: the synthesiser glides to it.
 typedef struct {
-    uint32_t serial; // unless it keeps changing, the sound fades out
-    float volume;
+    float gain[2];  // in the left ear and the right, 0 to 1
     float cycle_hz; // of the engine: two turns of the crank
     float engine, load;
     float rasp; // noise on each exhaust pulse
@@ -32,17 +31,23 @@ typedef struct {
     BrLanes band, low;
 } BrResonator;
 
-// The synthesiser's own state starts as zeros.
+// One car's sound. All but `wanted` is the synthesiser's own state, which starts as zeros.
 typedef struct {
     BrSounds wanted;
-    BrLanes tone, tyre;       // the wanted values, as far as it has glided
+    BrLanes tone, tyre, gain; // the wanted values, as far as it has glided
     BrLanes phases, partials; // in turns: the engine and the ribs; the squeal
     BrLanes drift;
     BrLanes levels[BR_NOISE_BANKS];
     BrResonator pipe, filters[2][BR_NOISE_BANKS];
     BrInts random;
-    float volume;
-    uint32_t serial;
+} BrVoice;
+
+typedef struct {
+    BrVoice voices[BR_VOICES];
+    uint32_t serial; // unless the caller keeps changing it, the sound fades out
+    float volume;    // as wanted, 0 to 1
+    float volume_now;
+    uint32_t last_serial;
     int32_t unheard; // frames since the serial changed
 } BrSynthesiser;
 

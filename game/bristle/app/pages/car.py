@@ -6,9 +6,9 @@ from functools import cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from bristle.app.drive import Drive
-from bristle.app.garage import choices_of
+from bristle.app.drive import LiveDrive
 from bristle.app.pages.common import card, draw_facts
+from bristle.app.sources import choices_of
 from bristle.definitions import folders
 from bristle.definitions.car import Car
 from bristle.formats.cars import load_car
@@ -18,7 +18,7 @@ from bristle.ui.rows import Button, Page, Row
 from bristle.ui.theme import ACCENT, COOL, DIM, FAINT, LABEL
 
 
-def car_page(drive: Drive) -> Page:
+def car_page(drive: LiveDrive) -> Page:
     def rows() -> list[Row]:
         about = f"Cars of your own appear here when you put them in {folders.home() / 'cars'}"
         now, summaries = drive.garage.car_source, _summaries()

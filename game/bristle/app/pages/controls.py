@@ -3,30 +3,32 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bristle.app.drive import Drive
+from bristle.app.drive import LiveDrive
 from bristle.app.pages.common import PERCENT, SHARE, SettingRows
 from bristle.app.pages.devices import devices_page
-from bristle.app.shell import Shell
 from bristle.controls.actions import ACTIONS
+from bristle.controls.inputs import Inputs
+from bristle.controls.keys import Keyboard
 from bristle.controls.layouts import model_to_confirm
 from bristle.definitions.base import InputError
+from bristle.formats.settings import SettingsFile
+from bristle.ui.notices import Messages
 from bristle.ui.rows import Button, Heading, Page, Row, Slider
 
 _GEARBOXES = {"automatic": "Automatic", "sequential": "Sequential", "h": "H-shifter"}
 
 
-def controls_page(shell: Shell, drive: Drive) -> Page:
-    setting = SettingRows(shell.settings)
+def controls_page(drive: LiveDrive, settings: SettingsFile, inputs: Inputs, messages: Messages) -> Page:
+    setting = SettingRows(settings)
 
     def set_gain(gain: float) -> None:
-        shell.settings.set(("force", "car_gain", drive.garage.fitted.car.name), gain)
+        settings.set(("force", "car_gain", drive.garage.fitted.car.name), gain)
 
     def force_rows() -> Iterator[Row]:
-        inputs = shell.inputs
         if inputs.force_cut:
             yield Button(ACTIONS["restore_force"].label, inputs.restore_force, about=inputs.force_cut)
         for wheel in inputs.devices.report.devices:
-            if model := model_to_confirm(wheel, shell.settings.value.devices):
+            if model := model_to_confirm(wheel, settings.value.devices):
                 yield Button(
                     ACTIONS["confirm_wheel"].label,
                     partial(inputs.confirm_wheel, wheel),
@@ -36,8 +38,8 @@ def controls_page(shell: Shell, drive: Drive) -> Page:
 
     def rows() -> list[Row]:
         return [
-            Button("Keys", partial(_keys_page, shell), "›"),
-            Button("Wheels and pads", partial(devices_page, shell), "›"),
+            Button("Keys", partial(_keys_page, inputs.keyboard, messages), "›"),
+            Button("Wheels and pads", partial(devices_page, settings, inputs, messages), "›"),
             Heading("Driving"),
             setting.choice("Gearbox", "driving.gearbox", _GEARBOXES),
             setting.toggle("Automatic clutch", "driving.auto_clutch", "Without it, the engine can stall."),
@@ -52,7 +54,7 @@ def controls_page(shell: Shell, drive: Drive) -> Page:
             *force_rows(),
             Slider(
                 "Gain",
-                shell.inputs.gain,
+                inputs.gain,
                 (0, 2, 0.05),
                 set_gain,
                 PERCENT,
@@ -77,8 +79,8 @@ def controls_page(shell: Shell, drive: Drive) -> Page:
     return Page("Controls", rows, live=True)
 
 
-def _keys_page(shell: Shell) -> Page:
-    keyboard, waiting = shell.inputs.keyboard, None
+def _keys_page(keyboard: Keyboard, messages: Messages) -> Page:
+    waiting = None
 
     def wait_for(action: str | None) -> None:
         nonlocal waiting
@@ -91,7 +93,7 @@ def _keys_page(shell: Shell) -> Page:
             try:
                 keyboard.bind(action, key)
             except InputError as error:
-                shell.messages.say(str(error), "refused", bad=True)
+                messages.say(str(error), "refused", bad=True)
 
     def rows() -> list[Row]:
         return [

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 from bristle.app.pages.common import PERCENT, card
-from bristle.app.shell import Shell
 from bristle.controls import binding
 from bristle.controls.actions import ALL_ACTIONS
+from bristle.controls.inputs import Inputs
 from bristle.controls.layouts import is_confirmed, needs_setup, profile_of
 from bristle.controls.messages import Device
 from bristle.controls.notices import force_of
@@ -14,7 +14,9 @@ from bristle.controls.report import report
 from bristle.controls.setup import PEDALS, Setup
 from bristle.definitions import folders
 from bristle.definitions.base import InputError
+from bristle.formats.settings import SettingsFile
 from bristle.ui.canvas import Canvas, Rect
+from bristle.ui.notices import Messages
 from bristle.ui.rows import Button, Heading, Page, Row, Slider, Stepper, Toggle
 from bristle.ui.theme import ACCENT, DIM, SMALL
 from bristle.ui.widgets import bar
@@ -22,63 +24,67 @@ from bristle.ui.widgets import bar
 _AXES = {"steer": "Steering", **{pedal: pedal.capitalize() for pedal in PEDALS}}
 
 
-def devices_page(shell: Shell) -> Page:
+def devices_page(settings: SettingsFile, inputs: Inputs, messages: Messages) -> Page:
     def device_row(device: Device) -> Row:
-        saved = shell.settings.value.devices
+        saved = settings.value.devices
         state = "needs setting up" if needs_setup(device, saved) else ""
         about = device.problem or (f"Its force is {force_of(device, saved)}." if device.motor else "")
-        return Button(device.name, partial(_device_page, shell, device), f"{state}  ›", about=about)
+        return Button(
+            device.name, partial(_device_page, settings, inputs, device), f"{state}  ›", about=about
+        )
 
     def rows() -> list[Row]:
-        devices = shell.inputs.devices.report.devices
+        devices = inputs.devices.report.devices
         return [
             Button(
                 "Set up a wheel",
-                partial(_set_up, shell, None),
+                partial(_set_up, settings, inputs, None),
                 about="Turn the wheel and press each pedal when asked. A gentle check of the force follows.",
             ),
-            Button("Buttons and axes", partial(_bindings_page, shell), "›"),
-            Button("Save a report", partial(_save_report, shell), about="To paste where you ask for help."),
+            Button("Buttons and axes", partial(_bindings_page, settings, inputs), "›"),
+            Button(
+                "Save a report",
+                partial(_save_report, settings, inputs, messages),
+                about="To paste where you ask for help.",
+            ),
             Heading("Connected" if devices else "Nothing is connected"),
             *map(device_row, devices),
         ]
 
-    return Page("Wheels and pads", rows, partial(_draw_axes, shell), live=True)
+    return Page("Wheels and pads", rows, partial(_draw_axes, inputs), live=True)
 
 
-def _set_up(shell: Shell, action: str | None) -> None:
-    shell.inputs.setup = Setup(shell.settings, action)
+def _set_up(settings: SettingsFile, inputs: Inputs, action: str | None) -> None:
+    inputs.setup = Setup(settings, action)
 
 
-def _save_report(shell: Shell) -> None:
+def _save_report(settings: SettingsFile, inputs: Inputs, messages: Messages) -> None:
     path = folders.home() / "wheel-report.txt"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(report(shell.inputs.devices, shell.settings), encoding="utf-8")
+        path.write_text(report(inputs.devices, settings), encoding="utf-8")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. `bristle wheel` can print the report") from None
-    shell.messages.say(f"Saved as {path}", seconds=10)
+    messages.say(f"Saved as {path}", seconds=10)
 
 
-def _bindings_page(shell: Shell) -> Page:
+def _bindings_page(settings: SettingsFile, inputs: Inputs) -> Page:
     def row(action: str, name: str) -> Row:
-        labels = (
-            binding.label(shell.settings, device, action) for device in shell.inputs.devices.report.devices
+        labels = (binding.label(settings, device, action) for device in inputs.devices.report.devices)
+        return Button(
+            name, partial(_set_up, settings, inputs, action), ", ".join(filter(None, labels)) or "–"
         )
-        return Button(name, partial(_set_up, shell, action), ", ".join(filter(None, labels)) or "–")
 
     names = _AXES | {name: action.label for name, action in ALL_ACTIONS.items() if name not in _AXES}
     return Page(
         "Buttons and axes",
         lambda: [row(*each) for each in names.items()],
-        partial(_draw_axes, shell),
+        partial(_draw_axes, inputs),
         live=True,
     )
 
 
-def _device_page(shell: Shell, device: Device) -> Page:
-    settings = shell.settings
-
+def _device_page(settings: SettingsFile, inputs: Inputs, device: Device) -> Page:
     def change(name: str, value: Any) -> None:
         settings.set(("devices", device.identity, name), value)
 
@@ -135,11 +141,11 @@ def _device_page(shell: Shell, device: Device) -> Page:
             ]
         return [*rows, Button("Forget this device", partial(binding.forget, settings, device))]
 
-    return Page(device.name, rows, partial(_draw_axes, shell))
+    return Page(device.name, rows, partial(_draw_axes, inputs))
 
 
-def _draw_axes(shell: Shell, canvas: Canvas, aside: Rect, _: Row | None) -> None:
-    devices = shell.inputs.devices.report.devices
+def _draw_axes(inputs: Inputs, canvas: Canvas, aside: Rect, _: Row | None) -> None:
+    devices = inputs.devices.report.devices
     rect = card(canvas, aside, "What the game reads", 26 * len(_AXES))
     for number, (action, name) in enumerate(_AXES.items()):
         y = rect.y + 13 + 26 * number

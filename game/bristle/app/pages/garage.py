@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from bristle.app.drive import Drive
-from bristle.app.garage import ENDS, End, choices_of, label_of
+from bristle.app.drive import LiveDrive
+from bristle.app.fitting import ENDS, End
 from bristle.app.pages.common import PERCENT, SHARE, card, draw_facts
+from bristle.app.sources import choices_of, label_of
 from bristle.definitions import folders
 from bristle.definitions.car import Assist
 from bristle.definitions.tyre import Tyre
@@ -20,7 +21,7 @@ _OWN = "The car's own"
 _ASSISTS = {"abs": "Anti-lock brakes", "tc": "Traction control", "esc": "Stability control"}
 
 
-def garage_page(drive: Drive) -> Page:
+def garage_page(drive: LiveDrive) -> Page:
     garage = drive.garage
 
     def tune(name: str, value: Any) -> None:
@@ -68,19 +69,19 @@ def garage_page(drive: Drive) -> Page:
     return Page("Garage", rows, partial(_draw_tyres, drive))
 
 
-def _tune_axle(drive: Drive, ends: tuple[End, ...], name: str, value: Any) -> None:
+def _tune_axle(drive: LiveDrive, ends: tuple[End, ...], name: str, value: Any) -> None:
     for end in ends:
         drive.garage.tune_axle(end, **{name: value})
     drive.refit()
 
 
-def _tyre_choices(drive: Drive) -> dict[str | None, str]:
+def _tyre_choices(drive: LiveDrive) -> dict[str | None, str]:
     garage = drive.garage
     own: dict[str | None, str] = {None: _OWN}
     return own | choices_of("tyre", garage.given_tyres, garage.tuning.front.tyres, garage.tuning.rear.tyres)
 
 
-def _tyres_page(drive: Drive, ends: tuple[End, ...] = ENDS) -> Page:
+def _tyres_page(drive: LiveDrive, ends: tuple[End, ...] = ENDS) -> Page:
     def rows() -> list[Row]:
         about = f"Tyres of your own appear here when you put them in {folders.home() / 'tyres'}"
         now = {getattr(drive.garage.tuning, end).tyres for end in ends}
@@ -96,7 +97,7 @@ def _tyres_page(drive: Drive, ends: tuple[End, ...] = ENDS) -> Page:
     )
 
 
-def _tyre_rows(drive: Drive, end: End) -> list[Row]:
+def _tyre_rows(drive: LiveDrive, end: End) -> list[Row]:
     tuning, change = getattr(drive.garage.tuning, end), partial(_tune_axle, drive, (end,))
     label = label_of(tuning.tyres, built_in_files("tyre")) if tuning.tyres else _OWN
     rows: list[Row] = [
@@ -117,7 +118,7 @@ def _tyre_rows(drive: Drive, end: End) -> list[Row]:
     return rows
 
 
-def _axle_rows(drive: Drive, end: End) -> list[Row]:
+def _axle_rows(drive: LiveDrive, end: End) -> list[Row]:
     car, tuning = drive.garage.fitted.car, getattr(drive.garage.tuning, end)
     axle = getattr(car, end)
 
@@ -164,7 +165,7 @@ def _axle_rows(drive: Drive, end: End) -> list[Row]:
     return rows
 
 
-def _draw_tyres(drive: Drive, canvas: Canvas, rect: Rect, _: Row | None) -> None:
+def _draw_tyres(drive: LiveDrive, canvas: Canvas, rect: Rect, _: Row | None) -> None:
     fitted = drive.garage.fitted
     front, rear = fitted.tyres[::2]
 

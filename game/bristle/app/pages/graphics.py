@@ -1,45 +1,45 @@
 """The picture, the instruments and the cockpit; and the sound."""
 
+from collections.abc import Callable
+
 from bristle.app.cameras import FIXED_CAMERAS
+from bristle.app.graphics import GraphicsChoice
 from bristle.app.pages.common import PERCENT, SHARE, SettingRows
-from bristle.app.shell import Shell
+from bristle.formats.settings import SettingsFile
 from bristle.ui.rows import Choice, Heading, Page, Row, Slider, Toggle
 
 _QUALITIES = {"auto": "Automatic", "low": "Low", "medium": "Medium", "high": "High"}
 _SEAT = (-0.3, 0.3, 0.01)
 
 
-def graphics_page(shell: Shell) -> Page:
-    settings, setting = shell.settings, SettingRows(shell.settings)
-
-    def choose_quality(quality: str) -> None:
-        shell.quality = None
-        settings.set("display.quality", quality)
-
-    def choose_scale(scale: float) -> None:
-        choose_quality(shell.graphics.quality)
-        settings.set("display.scale", scale)
+def graphics_page(
+    settings: SettingsFile,
+    choice: GraphicsChoice,
+    is_fullscreen: Callable[[], bool],
+    set_fullscreen: Callable[[bool], None],
+) -> Page:
+    setting = SettingRows(settings)
 
     def rows() -> list[Row]:
         return [
             Heading("Picture"),
             Choice(
                 "Quality",
-                shell.quality or settings.value.display.quality,
+                choice.quality,
                 _QUALITIES,
-                choose_quality,
+                choice.choose_quality,
                 about="Automatic chooses the quality and the resolution that hold 30 frames a second. "
-                f"Now: {shell.graphics.quality}.",
+                f"Now: {choice.graphics.quality}.",
             ),
             Slider(
                 "Resolution",
-                shell.graphics.scale,
+                choice.graphics.scale,
                 (0.4, 1, 0.05),
-                choose_scale,
+                choice.choose_scale,
                 PERCENT,
                 about="Of the scene. Instruments and menus stay sharp.",
             ),
-            Toggle("Full screen", shell.screen.fullscreen, shell.set_fullscreen),
+            Toggle("Full screen", is_fullscreen(), set_fullscreen),
             Heading("Instruments"),
             setting.choice("Speed in", "display.units", {"km/h": "km/h", "mph": "mph"}),
             setting.toggle("Dial, map and times", "display.hud"),
@@ -62,8 +62,8 @@ def graphics_page(shell: Shell) -> Page:
     return Page("Graphics", rows)
 
 
-def sound_page(shell: Shell) -> Page:
-    setting = SettingRows(shell.settings)
+def sound_page(settings: SettingsFile) -> Page:
+    setting = SettingRows(settings)
     return Page(
         "Sound",
         lambda: [

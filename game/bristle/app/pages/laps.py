@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 
-from bristle.app.drive import Drive
+from bristle.app.drive import LiveDrive
 from bristle.definitions.base import InputError
 from bristle.recording import library
 from bristle.recording.best_laps import files
@@ -14,7 +14,7 @@ from bristle.ui.rows import Button, Heading, Page, Row
 from bristle.ui.widgets import clock_time
 
 
-def laps_page(drive: Drive, watch: Callable[[Path], None]) -> Page:
+def laps_page(drive: LiveDrive, watch: Callable[[Path], None]) -> Page:
     def watch_drive(record: files.Record) -> None:
         path = library.find(record.recording)
         if not path:

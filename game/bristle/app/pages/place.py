@@ -3,17 +3,24 @@
 from collections.abc import Callable
 from functools import partial
 
-from bristle.app.drive import Drive
-from bristle.app.garage import choices_of, lasting
-from bristle.app.shell import Shell
+from bristle.app.drive import LiveDrive
+from bristle.app.mouse import Mouse
+from bristle.app.sources import choices_of
 from bristle.definitions import folders
 from bristle.definitions.track import Place
 from bristle.ui.canvas import Canvas, Rect
+from bristle.ui.map import Map
 from bristle.ui.menu import ASIDE_WIDTH
 from bristle.ui.rows import Button, Heading, Page, Row
 
 
-def place_page(shell: Shell, drive: Drive, resume: Callable[[], None]) -> Page:
+def place_page(
+    drive: LiveDrive,
+    current_map: Callable[[], Map | None],
+    mouse: Mouse,
+    show_loading: Callable[[], None],
+    resume: Callable[[], None],
+) -> Page:
     def go(place: Place) -> None:
         drive.go_to(place)
         resume()
@@ -28,15 +35,15 @@ def place_page(shell: Shell, drive: Drive, resume: Callable[[], None]) -> Page:
         about = f"Timed from the line just ahead.{suits}"
         return Button(place.name, partial(go, place), length, place == drive.place, about=about)
 
-    given = shell.launch.track and lasting("track", shell.launch.track)
+    def change_track(source: str) -> None:
+        show_loading()
+        drive.change_track(source)
 
     def tracks() -> list[Row]:
         about = f"Tracks of your own appear here when you put them in {folders.home() / 'tracks'}"
         return [
-            Button(
-                name, partial(drive.change_track, source), chosen=source == drive.track_source, about=about
-            )
-            for source, name in choices_of("track", drive.track_source, given).items()
+            Button(name, partial(change_track, source), chosen=source == drive.track_source, about=about)
+            for source, name in choices_of("track", drive.track_source, drive.given_track).items()
         ]
 
     def rows() -> list[Row]:
@@ -51,13 +58,13 @@ def place_page(shell: Shell, drive: Drive, resume: Callable[[], None]) -> Page:
         ]
 
     def aside(canvas: Canvas, rect: Rect, row: Row | None) -> None:
-        if shell.hud.map:
+        if track_map := current_map():
             chosen = next((place for place in drive.places if row and place.name == row.label), None)
-            pointed = shell.hud.map.place_at(rect, *shell.pointer) if shell.pointer else None
-            shell.hud.map.draw_whole(rect, drive.sample, pointed or chosen)
+            pointed = track_map.place_at(rect, *mouse.pointer) if mouse.pointer else None
+            track_map.draw_whole(rect, drive.moment.samples, 0, pointed or chosen)
 
     def click(rect: Rect, x: float, y: float) -> None:
-        if shell.hud.map and (place := shell.hud.map.place_at(rect, x, y)):
+        if (track_map := current_map()) and (place := track_map.place_at(rect, x, y)):
             go(place)
 
     return Page("Place", rows, aside, click, ASIDE_WIDTH)

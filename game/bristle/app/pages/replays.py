@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
-from bristle.app.drive import Drive
+from bristle.app.drive import LiveDrive
 from bristle.app.pages.common import SettingRows
-from bristle.app.shell import Shell
 from bristle.definitions.base import InputError
+from bristle.formats.settings import SettingsFile
 from bristle.recording import library
 from bristle.ui.canvas import Canvas, Rect
+from bristle.ui.notices import Messages
 from bristle.ui.rows import Button, Heading, Page, Row
 
 _FEW = 5  # drives of each kind on the first page
@@ -30,16 +31,18 @@ class _DriveRow(Button):
         super().draw(canvas, rect)
 
 
-def replays_page(shell: Shell, drive: Drive, watch: Callable[[Path | None], None]) -> Page:
+def replays_page(
+    drive: LiveDrive, settings: SettingsFile, messages: Messages, watch: Callable[[Path | None], None]
+) -> Page:
     """`watch` is given None for the drive under way."""
-    setting = SettingRows(shell.settings)
+    setting = SettingRows(settings)
 
     @cache
     def earlier() -> list[library.Listed]:
         return [listed for listed in library.recordings() if listed.path != drive.session.path]
 
     def keep_this() -> None:
-        shell.messages.say(f"Kept as {drive.session.keep()}")
+        messages.say(f"Kept as {drive.session.keep()}")
 
     def recording_page(listed: library.Listed) -> Page:
         def keep() -> None:
@@ -49,7 +52,7 @@ def replays_page(shell: Shell, drive: Drive, watch: Callable[[Path | None], None
             except OSError as error:
                 raise InputError(f"{listed.path}: {error.strerror}") from None
             earlier.cache_clear()
-            shell.messages.say(f"Kept as {listed.path}")
+            messages.say(f"Kept as {listed.path}")
 
         return Page(
             listed.when,
@@ -77,7 +80,7 @@ def replays_page(shell: Shell, drive: Drive, watch: Callable[[Path | None], None
         ]
 
     def rows() -> list[Row]:
-        to = shell.settings.value.outgauge
+        to = settings.value.outgauge
         return [
             Button(
                 "Watch this drive", partial(watch, None), about="Scrub through it, and take over anywhere."

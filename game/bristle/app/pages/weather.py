@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bristle.app.drive import RAINS, Drive
+from bristle.app.drive import RAINS, LiveDrive
 from bristle.app.pages.common import card, draw_facts
 from bristle.ui.canvas import Canvas, Rect
 from bristle.ui.rows import Button, Heading, Page, Row, Slider
@@ -10,7 +10,7 @@ from bristle.ui.rows import Button, Heading, Page, Row, Slider
 _ABOUT = "The road wets and dries as you drive. Water gathers in dips first, and leaves them last."
 
 
-def weather_page(drive: Drive) -> Page:
+def weather_page(drive: LiveDrive) -> Page:
     def rows() -> list[Row]:
         return [
             *(

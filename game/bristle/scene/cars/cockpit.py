@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bristle.scene.cars.canvas import Canvas
 from bristle.scene.cars.layout import (
     BLACK,
     CREAM,
@@ -19,6 +18,7 @@ from bristle.scene.cars.layout import (
     STEERING_WHEEL,
     Layout,
 )
+from bristle.scene.cars.paint_sheet import PaintSheet
 from bristle.scene.cars.shell import Shell
 from bristle.scene.mesh import Array, Mesh, ball, box, join, lathe, pillow, rotation, sheet, xyz
 
@@ -44,12 +44,12 @@ class Cockpit:
         for needle, side in enumerate((1, -1)):
             self.mounts[FIRST_NEEDLE + needle] = (facing_driver, eye + dials + (0, side * apart, 0))
 
-    def controls(self, canvas: Canvas) -> Iterator[Mesh]:
+    def controls(self, paint_sheet: PaintSheet) -> Iterator[Mesh]:
         yield self._steering_wheel().having(PART, STEERING_WHEEL)
-        _paint_dial(canvas)
+        _paint_dial(paint_sheet)
         radius = self._dial_radius
         face = lathe([(radius, 0), (0, 0)], 20, (1, 1, 1, GLOSS))
-        face = face.having(LIVERY, canvas.dial.place(face.points[:, 1::-1] * (-1, 1) / radius))
+        face = face.having(LIVERY, paint_sheet.dial.place(face.points[:, 1::-1] * (-1, 1) / radius))
         bezel = lathe([(1.1 * radius, -0.05), (1.1 * radius, 0.008), (radius, 0.008), (radius, 0)], 20, STEEL)
         for part in (FIRST_NEEDLE, FIRST_NEEDLE + 1):
             turn, at = self.mounts[part]
@@ -108,9 +108,11 @@ def seated_eye(shell: Shell) -> Array:
     return np.array([x, rail[1] * 0.52, min(rail[2] - 0.1, float(shell.belt(shell.cabin[3])) + 0.36)])
 
 
-def _paint_dial(canvas: Canvas) -> None:
-    canvas.dial.panel((-2, 2), (-2, 2), BLACK)
+def _paint_dial(paint_sheet: PaintSheet) -> None:
+    paint_sheet.dial.panel((-2, 2), (-2, 2), BLACK)
     for step, angle in enumerate(np.linspace(-NEEDLE_SWEEP / 2, NEEDLE_SWEEP / 2, 21)):
         ray = np.array([np.sin(angle), np.cos(angle)])
         colour = _ORANGE if step > 17 else (*CREAM[:3], MATT)
-        canvas.dial.line([ray * (0.8 if step % 2 else 0.68), ray * 0.92], colour, 0.03 if step % 2 else 0.055)
+        paint_sheet.dial.line(
+            [ray * (0.8 if step % 2 else 0.68), ray * 0.92], colour, 0.03 if step % 2 else 0.055
+        )

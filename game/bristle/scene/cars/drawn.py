@@ -1,7 +1,9 @@
 """Draws a car as a sample says that it stands."""
 
 import math
+from enum import Flag, auto
 from typing import Any
+from weakref import WeakValueDictionary
 
 from panda3d.core import TransparencyAttrib
 
@@ -16,35 +18,49 @@ from bristle.scene.mesh import Array
 from bristle.scene.pose import Pose
 from bristle.scene.stage import SQUARE, Layer, Pass, Stage
 
-# The rows of car.glsl's `car`: the body's place and axes, its lamps, its footprint, then four to a part.
-_LAMPS, _FOOTPRINT, _FIRST_PART = 4, 5, 6
+# The rows of the shaders' `car`: the body's place and axes, then these, then four to a part.
+_LAMPS, _FOOTPRINT, _GROUND, _SHADE, _FIRST_PART = range(4, 9)
 _SPEEDOMETER_TOP = 280 / 3.6
 
 
+class Shown(Flag):
+    """The ways in which a car can appear in a frame."""
+
+    OUTSIDE = auto()
+    INSIDE = auto()  # from its own seat
+    MIRRORED = auto()  # in wet ground
+    CAR_SHADOW = auto()
+    FIELD_SHADOW = auto()
+
+
 class CarLook:
-    """What a car and its ghosts share."""
+    """The meshes and textures of a car, which all that look the same share."""
 
     def __init__(self, stage: Stage, car: Car, tyres: TyreSet) -> None:
         level = stage.quality.level
-        self.car, self.tyres = car, tyres
         self.model = model = CarModel(car, tyres, fine=level > 0)
-        self.exterior = Shape.of(model.exterior)
+        self.radii = [(rim_radius(tyre), tyre.radius) for tyre in tyres]
+        self.exterior, self.whole = Shape.of(model.exterior), Shape.of(model.mesh)
+        self.glass = Shape.of(model.glass) if model.glass and level else None
         self.textures = {
             "paint": texture(model.paint, mipmaps=level > 0, anisotropy=stage.anisotropy),
             "lamps": texture(model.lamps, mipmaps=False),
         }
 
-    def refit(self, car: Car, tyres: TyreSet) -> bool:
-        """Stands for another car if that looks the same, as after a change of springs or pressure."""
-        same = _outline(car, tyres) == _outline(self.car, self.tyres)
-        if same:
-            self.car, self.tyres = car, tyres
-        return same
 
+class CarLooks:
+    """Builds each look once, and keeps it while any car has it."""
 
-def _outline(car: Car, tyres: TyreSet) -> tuple[object, ...]:
-    shapes = [(tyre.radius, tyre.width, tyre.rim.radius, tyre.tread) for tyre in tyres]
-    return car.body, car.front.track, car.rear.track, car.wheel_radius, shapes
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._built = WeakValueDictionary[object, CarLook]()
+
+    def of(self, car: Car, tyres: TyreSet) -> CarLook:
+        """Springs, pressures and the like change nothing that can be seen."""
+        shapes = tuple((tyre.radius, tyre.width, tyre.rim.radius, tyre.tread) for tyre in tyres)
+        key = car.body, car.front.track, car.rear.track, car.wheel_radius, shapes
+        look = self._built[key] = self._built.get(key) or CarLook(self._stage, car, tyres)
+        return look
 
 
 class DrawnCar:
@@ -57,7 +73,7 @@ class DrawnCar:
         self._wheels = self._parts[FIRST_WHEEL : FIRST_WHEEL + 4]
         self._parts[:, 0, 3] = 1
         self._wheels[:, 0, :3] = layout.hubs - layout.mass_centre
-        self._wheels[:, 2, :2] = [(rim_radius(tyre), tyre.radius) for tyre in look.tyres]
+        self._wheels[:, 2, :2] = look.radii
         for part, (turn, at) in look.model.mounts.items():
             self._parts[part, 0, :3], self._parts[part, 1, 1] = at, math.atan2(turn[0, 2], turn[0, 0])
         self._rows[_FOOTPRINT] = (
@@ -66,33 +82,47 @@ class DrawnCar:
             layout.half_width,
             layout.mass_centre[2],
         )
-        self._open: list[Any] = []  # nodes with clear glass and a cabin
-        self._closed: list[Any] = []
-        self._glass: list[Any] = []
         self._nodes = self._ghost_nodes(stage, uniforms) if ghost else self._solid_nodes(stage, uniforms)
+        self._shown: Shown | None = None
 
-    def _solid_nodes(self, stage: Stage, uniforms: Uniforms) -> list[Any]:
-        look, inputs = self.look, {"car": uniforms.input, **self.look.textures}
-        self._open = stage.add(Shape.of(look.model.mesh), "car OPEN", Layer.CAR, **inputs)
-        self._open[0].set_two_sided(True)  # the inside of the skin is the cabin's lining
+    def _solid_nodes(self, stage: Stage, uniforms: Uniforms) -> list[tuple[Any, Shown]]:
+        """Each with the ways of appearing that need it."""
+        look, nodes = self.look, list[tuple[Any, Shown]]()
+
+        def add(shape: Shape, shader: str, layer: Layer, shown: Shown, within: Pass = Pass.MAIN) -> None:
+            added = stage.add(shape, shader, layer, [within], car=uniforms.input, **look.textures)
+            nodes.extend((node, shown) for node in added)
+
+        seen = Shown.INSIDE | Shown.OUTSIDE
+        add(look.whole, "car OPEN", Layer.CAR, seen if stage.quality.level else Shown.INSIDE)
+        nodes[0][0].set_two_sided(True)  # the inside of the skin is the cabin's lining
         if stage.quality.samples:
-            self._open[0].set_transparency(TransparencyAttrib.M_multisample)
-        if stage.quality.level == 0:
-            self._closed = stage.add(look.exterior, "car", Layer.CAR, **inputs)
-        elif look.model.glass:
-            self._glass = stage.add(Shape.of(look.model.glass), "car GLASS", Layer.GLASS, **inputs)
-        nodes = stage.add(look.exterior, "car", Layer.CAR, (Pass.MIRROR, Pass.CAR_SHADOW), **inputs)
-        nodes += stage.add(Shape.of(SQUARE), "car_shade", Layer.MARKS, car=uniforms.input)
-        return nodes + self._open + self._closed + self._glass
+            nodes[0][0].set_transparency(TransparencyAttrib.M_multisample)
+        if stage.quality.level == 0:  # the lowest quality shows the cabin only to its driver
+            add(look.exterior, "car", Layer.CAR, Shown.OUTSIDE)
+        if look.glass:
+            add(look.glass, "car GLASS", Layer.GLASS, Shown.OUTSIDE)
+        add(look.exterior, "car", Layer.CAR, Shown.MIRRORED, Pass.MIRROR)
+        add(look.exterior, "car", Layer.CAR, Shown.CAR_SHADOW, Pass.CAR_SHADOW)
+        add(look.exterior, "car", Layer.CAR, Shown.FIELD_SHADOW, Pass.FIELD_SHADOW)
+        add(Shape.of(SQUARE), "car_shade", Layer.CAR_SHADE, seen)
+        return nodes
 
-    def _ghost_nodes(self, stage: Stage, uniforms: Uniforms) -> list[Any]:
+    def _ghost_nodes(self, stage: Stage, uniforms: Uniforms) -> list[tuple[Any, Shown]]:
         """Depth goes first, so that only the nearest surface shows."""
         depth, colour = (
             stage.add(self.look.exterior, "car GHOST", layer, car=uniforms.input, **self.look.textures)[0]
             for layer in (Layer.GHOST_DEPTH, Layer.GLASS)
         )
         depth.set_depth_offset(-1)
-        return [depth, colour]
+        return [(depth, Shown.OUTSIDE), (colour, Shown.OUTSIDE)]
+
+    def show(self, shown: Shown) -> None:
+        if shown is not self._shown:
+            self._shown = shown
+            self._rows[_SHADE, 1] = Shown.CAR_SHADOW in shown
+            for node, needed_by in self._nodes:
+                (node.show if shown & needed_by else node.hide)()
 
     def place(self, pose: Pose) -> None:
         sample, wheels = pose.sample, self._wheels
@@ -103,16 +133,12 @@ class DrawnCar:
         wheels[:, 1].T[:] = sample["spin_angle"], sample["steer_angle"], sample["camber"], sample["spin"]
         wheels[:, 3, :3].T[:] = sample["carcass_x"], sample["carcass_y"], sample["deflection"]
 
-    def work_controls(self, pose: Pose, inside: bool, steering_wheel: bool, dirt: Array) -> None:
-        sample, car, parts = pose.sample, self.look.car, self._parts
-        if self._closed:  # the lowest quality shows the cabin only to its driver
-            shown, hidden = (self._open, self._closed) if inside else (self._closed, self._open)
-            for node in shown:
-                node.show()
-            for node in hidden:
-                node.hide()
-        for node in self._glass:
-            (node.hide if inside else node.show)()
+    def stand_on(self, ground: Array, sheen: float) -> None:
+        """The plane that its shade falls on, and how well that mirrors its lamps."""
+        self._rows[_GROUND], self._rows[_SHADE, 0] = ground, sheen
+
+    def work_controls(self, pose: Pose, car: Car, inside: bool, steering_wheel: bool, dirt: Array) -> None:
+        sample, parts = pose.sample, self._parts
         self._rows[_LAMPS, :3] = sample["brake"] > 0.03, sample["gear"] < 0, sample["rain_mm_h"] > 0
         self._rows[1:4, 3], self._rows[_LAMPS, 3] = dirt[:3], dirt[3]
         parts[DRIVER, 0, 3], parts[STEERING_WHEEL, 0, 3] = not inside, steering_wheel or not inside
@@ -127,5 +153,5 @@ class DrawnCar:
         )
 
     def destroy(self) -> None:
-        for node in self._nodes:
+        for node, _ in self._nodes:
             node.remove_node()

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bristle.scene.cars.canvas import BRAKE, REVERSE, Canvas
 from bristle.scene.cars.fittings import exhaust, mirror, wing
 from bristle.scene.cars.layout import BLACK, CLEAR, CREAM, GLOSS, LIVERY, PIANO, RED_LENS, WHITE_LENS, Layout
+from bristle.scene.cars.paint_sheet import BRAKE, REVERSE, PaintSheet
 from bristle.scene.mesh import Array, Mesh, Numbers, box, loft, pillow, tube, xyz
 
 _PAINTED = (1, 1, 1, GLOSS)
@@ -33,7 +33,7 @@ def _pod(layout: Layout, sections: Numbers) -> Mesh:
     return loft(xyz(layout.x(station), out + wide * across, z), _PAINTED)
 
 
-def formula_body(layout: Layout, canvas: Canvas) -> Iterator[Mesh]:
+def formula_body(layout: Layout, paint_sheet: PaintSheet) -> Iterator[Mesh]:
     inside = min(layout.hubs[::2, 1] - layout.widths[::2] / 2)
     pod = max(0.12, inside * 0.34)
     tub = [
@@ -62,9 +62,9 @@ def formula_body(layout: Layout, canvas: Canvas) -> Iterator[Mesh]:
     ]
     for part in (_pod(layout, tub), _pod(layout, airbox), _pod(layout, sidepod).paired()):
         yield part.having(
-            LIVERY, canvas.top.place(np.abs(part.points[:, :2]) * xyz(np.sign(part.points[:, 0]), 1))
+            LIVERY, paint_sheet.top.place(np.abs(part.points[:, :2]) * xyz(np.sign(part.points[:, 0]), 1))
         )
-    _paint(layout, canvas, pod)
+    _paint(layout, paint_sheet, pod)
 
     def z(share: float) -> float:
         return float(layout.floor + (layout.height - layout.floor) * share)
@@ -76,7 +76,7 @@ def formula_body(layout: Layout, canvas: Canvas) -> Iterator[Mesh]:
     yield box((layout.x(0.4), 0, z(0.01)), (layout.wheelbase * 0.55, 0.6 + 4 * pod, 0.025), PIANO)
     foot = np.array([layout.x(0.74), 0.22, z(0.55)])
     yield mirror(foot, foot + np.array([0, 0.17, 0.1]), (0.07, 0.14, 0.06), layout.accent)
-    yield from _wings(layout, canvas, inside)
+    yield from _wings(layout, paint_sheet, inside)
     for x, y, height in layout.hubs[::2]:
         for reach, rise in ((0.3, 0.08), (-0.22, 0.08), (0.3, -0.08), (-0.22, -0.08)):
             yield tube(
@@ -85,7 +85,7 @@ def formula_body(layout: Layout, canvas: Canvas) -> Iterator[Mesh]:
     yield exhaust((layout.x(-0.6), 0, z(0.42)), 0.045)
 
 
-def _wings(layout: Layout, canvas: Canvas, inside: float) -> Iterator[Mesh]:
+def _wings(layout: Layout, paint_sheet: PaintSheet, inside: float) -> Iterator[Mesh]:
     nose, tail = layout.length / 2, -layout.length / 2
     span, low = layout.hubs[0, 1] + 0.05, layout.floor + 0.06
     yield wing((nose - 0.2, 0, low), 0.36, 2 * span, 0.05, PIANO)
@@ -102,14 +102,14 @@ def _wings(layout: Layout, canvas: Canvas, inside: float) -> Iterator[Mesh]:
         ((tail + 0.15 + layout.x(0)) / 2, 0, high * 0.34), (layout.x(0) - tail - 0.15, 0.13, 0.15), BLACK
     )
     lamp = box((tail + 0.14, 0, high * 0.34), (0.03, 0.12, 0.14), _PAINTED)
-    yield lamp.having(LIVERY, canvas.rear.place((lamp.points[:, 1:] - (0, high * 0.34)) + (0, 0.3)))
-    canvas.rear.panel((-0.2, 0.2), (0.1, 0.5), BLACK)
-    canvas.rear.panel((-0.05, 0.05), (0.275, 0.36), RED_LENS, 0.01, BRAKE)
-    canvas.rear.panel((-0.05, 0.05), (0.24, 0.265), WHITE_LENS, 0.005, REVERSE)
+    yield lamp.having(LIVERY, paint_sheet.rear.place((lamp.points[:, 1:] - (0, high * 0.34)) + (0, 0.3)))
+    paint_sheet.rear.panel((-0.2, 0.2), (0.1, 0.5), BLACK)
+    paint_sheet.rear.panel((-0.05, 0.05), (0.275, 0.36), RED_LENS, 0.01, BRAKE)
+    paint_sheet.rear.panel((-0.05, 0.05), (0.24, 0.265), WHITE_LENS, 0.005, REVERSE)
 
 
-def _paint(layout: Layout, canvas: Canvas, pod: float) -> None:
-    top, x = canvas.top, layout.x
+def _paint(layout: Layout, paint_sheet: PaintSheet, pod: float) -> None:
+    top, x = paint_sheet.top, layout.x
     top.polygon(
         [(x(2), -1), (x(2), 0.02), (x(0.72), 0.13), (x(0.4), 0.1), (x(-1), 0.01), (x(-1), -1)], layout.accent
     )

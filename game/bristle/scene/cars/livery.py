@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bristle.scene.cars.canvas import Canvas
 from bristle.scene.cars.designs import paint_design
 from bristle.scene.cars.layout import (
     BLACK,
@@ -10,21 +9,22 @@ from bristle.scene.cars.layout import (
     CLEAR,
     PIANO,
 )
+from bristle.scene.cars.paint_sheet import PaintSheet
 from bristle.scene.cars.shell import Shell
 from bristle.scene.mesh import Colour, xyz
 
 
-def paint_livery(shell: Shell, canvas: Canvas) -> None:
-    paint_design(shell, canvas)
-    _shut_lines(shell, canvas)
-    _glass(shell, canvas, CHROME if shell.layout.style == "classic" else BLACK)
+def paint_livery(shell: Shell, paint_sheet: PaintSheet) -> None:
+    paint_design(shell, paint_sheet)
+    _shut_lines(shell, paint_sheet)
+    _glass(shell, paint_sheet, CHROME if shell.layout.style == "classic" else BLACK)
 
 
-def _glass(shell: Shell, canvas: Canvas, frame: Colour) -> None:
+def _glass(shell: Shell, paint_sheet: PaintSheet, frame: Colour) -> None:
     rear_glass = (0.42, 0.9) if shell.layout.style == "coupe" else (0.22, 0.84)
     for (foot, head), wide in ((rear_glass, 0.8), ((2.04, 2.95), 0.945)):
-        canvas.canopy.panel((foot - 0.035, head + 0.035), (-1, wide + 0.035), frame, 0.13)
-        canvas.canopy.panel((foot, head), (-1, wide), CLEAR, 0.1)
+        paint_sheet.canopy.panel((foot - 0.035, head + 0.035), (-1, wide + 0.035), frame, 0.13)
+        paint_sheet.canopy.panel((foot, head), (-1, wide), CLEAR, 0.1)
 
     rail = shell.roof_edge(np.linspace(0, 3, 61))
     start, *pillars = shell.layout.x(shell.style.pillars)
@@ -37,20 +37,22 @@ def _glass(shell: Shell, canvas: Canvas, frame: Colour) -> None:
     open_ = high >= low
     outline = np.concatenate([xyz(x, low)[open_], xyz(x, high)[open_][::-1]])
     if len(outline):
-        canvas.side.polygon(outline, CLEAR)
+        paint_sheet.side.polygon(outline, CLEAR)
         for pillar in pillars:
             top = np.interp(pillar - 0.03, x, high)
-            canvas.side.line([(pillar, float(shell.belt(pillar)) + 0.03), (pillar - 0.03, top)], PIANO, 0.05)
-        canvas.side.line([*outline, outline[0]], frame, 0.02)
+            paint_sheet.side.line(
+                [(pillar, float(shell.belt(pillar)) + 0.03), (pillar - 0.03, top)], PIANO, 0.05
+            )
+        paint_sheet.side.line([*outline, outline[0]], frame, 0.02)
 
     # The deck is open under the cabin.
     x = np.linspace(*shell.opening, 12)
-    canvas.top.polygon([(x[0], -1), *xyz(x, shell.deck_edge(x) - 0.05), (x[-1], -1)], CLEAR)
+    paint_sheet.top.polygon([(x[0], -1), *xyz(x, shell.deck_edge(x) - 0.05), (x[-1], -1)], CLEAR)
     x = np.linspace(shell.cabin[0] + 0.03, x[0], 4)
-    canvas.top.polygon([(x[0], -1), *xyz(x, shell.deck_edge(x) - 0.1), (x[-1], -1)], BLACK)
+    paint_sheet.top.polygon([(x[0], -1), *xyz(x, shell.deck_edge(x) - 0.1), (x[-1], -1)], BLACK)
     cowl, edge = shell.cabin[3], float(shell.deck_edge(shell.cabin[3]))
     across = np.linspace(0, 1, 8)
-    canvas.top.polygon(
+    paint_sheet.top.polygon(
         [
             (cowl - 0.1, -1),
             (cowl + 0.2, -1),
@@ -61,7 +63,7 @@ def _glass(shell: Shell, canvas: Canvas, frame: Colour) -> None:
     )
 
 
-def _shut_lines(shell: Shell, canvas: Canvas) -> None:
+def _shut_lines(shell: Shell, paint_sheet: PaintSheet) -> None:
     layout = shell.layout
     seam = (*np.multiply(layout.paint[:3], 0.35), BLACK[3])
     back = max(float(layout.x(shell.style.pillars[-1])), shell.arches[1][0] + shell.arches[1][2] + 0.12)
@@ -74,12 +76,12 @@ def _shut_lines(shell: Shell, canvas: Canvas) -> None:
         (front - 0.04, low),
         (front, low + 0.06),
     ]
-    canvas.side.line([*door, (front, float(shell.belt(front)))], seam)
+    paint_sheet.side.line([*door, (front, float(shell.belt(front)))], seam)
     handle = CHROME if layout.style == "classic" else PIANO
-    canvas.side.panel((back + 0.07, back + 0.21), (top - 0.145, top - 0.115), handle, 0.015)
+    paint_sheet.side.panel((back + 0.07, back + 0.21), (top - 0.145, top - 0.115), handle, 0.015)
     panels = [(shell.cabin[3] + 0.05, shell.end - 0.12)]
     if not shell.style.bed:
         panels.append((shell.cabin[0], -shell.end + 0.06))
     for start, stop in panels:
         x = np.linspace(start, stop, 8)
-        canvas.top.line([*xyz(x, shell.deck_edge(x) - 0.09), (stop, 0)], seam)
+        paint_sheet.top.line([*xyz(x, shell.deck_edge(x) - 0.09), (stop, 0)], seam)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bristle.scene.cars.canvas import Canvas
 from bristle.scene.cars.layout import BLACK, GLOSS, LIVERY, PLASTIC, Layout
+from bristle.scene.cars.paint_sheet import PaintSheet
 from bristle.scene.cars.styles import STYLES, Curve
 from bristle.scene.mesh import Array, Mesh, Numbers, join, sheet, smoothstep, xyz
 
@@ -98,9 +98,9 @@ class Shell:
         edge[..., 2] += 0.018 * np.sin(np.pi * np.asarray(place)) ** 2
         return edge
 
-    def lower_body(self, canvas: Canvas) -> Mesh:
-        half = join([*self._skin(canvas), *self._arch_lips()])
-        return join([half.paired(), self._end_cap(canvas, 1), self._end_cap(canvas, -1)])
+    def lower_body(self, paint_sheet: PaintSheet) -> Mesh:
+        half = join([*self._skin(paint_sheet), *self._arch_lips()])
+        return join([half.paired(), self._end_cap(paint_sheet, 1), self._end_cap(paint_sheet, -1)])
 
     def _arch(self, which: int, angles: Array, grow: Numbers = 0.0) -> tuple[Array, Array]:
         centre, hub, radius = self.arches[which]
@@ -141,7 +141,7 @@ class Shell:
         points[at_end, len(_ROWS) :, 2] -= _END_BEVEL * np.minimum(1, np.arange(1, 8) / 3) * 0.7
         return points[:, : len(_ROWS) + 2], points[:, len(_ROWS) + 1 :]
 
-    def _skin(self, canvas: Canvas) -> list[Mesh]:
+    def _skin(self, paint_sheet: PaintSheet) -> list[Mesh]:
         x, edge = self._stations()
         flank, deck = self._sections(x, edge)
         skin = sheet(self.bent(np.concatenate([flank, deck[:, 1:]], axis=1)).swapaxes(0, 1), _PAINTED)
@@ -154,20 +154,20 @@ class Shell:
         well = np.minimum(lip[:, 1], (self.layout.hubs[::2, 1] - self.layout.widths[::2] / 2).min() - 0.14)
         under = [xyz(x, 0, self.sill(x)), xyz(x, well, self.sill(x)), xyz(x, well, lip[:, 2]), lip]
         return [
-            Mesh(vertices, skin.triangles[~on_deck]).having(LIVERY, canvas.side.place(flat[:, ::2])),
-            Mesh(vertices, skin.triangles[on_deck]).having(LIVERY, canvas.top.place(flat[:, :2])),
+            Mesh(vertices, skin.triangles[~on_deck]).having(LIVERY, paint_sheet.side.place(flat[:, ::2])),
+            Mesh(vertices, skin.triangles[on_deck]).having(LIVERY, paint_sheet.top.place(flat[:, :2])),
             sheet(self.bent(under), BLACK),
         ]
 
-    def _end_cap(self, canvas: Canvas, sign: int) -> Mesh:
+    def _end_cap(self, paint_sheet: PaintSheet, sign: int) -> Mesh:
         x = np.array([sign * self.end])
         flank, deck = self._sections(x, self.sill(x))
         outline = np.concatenate([flank[0], deck[0, 1:]])
         points = outline[:, None] * xyz(1, np.linspace(sign, -sign, 13 if self._fine else 7), 1)
-        view = canvas.front if sign > 0 else canvas.rear
+        view = paint_sheet.front if sign > 0 else paint_sheet.rear
         return sheet(self.bent(points), _PAINTED).having(LIVERY, view.place(points[..., 1:].reshape(-1, 2)))
 
-    def greenhouse(self, canvas: Canvas) -> Mesh:
+    def greenhouse(self, paint_sheet: PaintSheet) -> Mesh:
         place = np.linspace(0, 3, 37 if self._fine else 19)
         edge = self.roof_edge(place)[:, None]
         x, y, z = np.moveaxis(edge, -1, 0)
@@ -183,11 +183,11 @@ class Shell:
         glass = (
             edge + (foot - edge) * down + xyz(0, 0.05, 0) * down * (1 - down) * (edge - foot)[..., 2:] / 0.4
         )
-        on_canopy = canvas.canopy.place(xyz(place[:, None], across).reshape(-1, 2))
+        on_canopy = paint_sheet.canopy.place(xyz(place[:, None], across).reshape(-1, 2))
         halves = [
             sheet(self.bent(canopy), _PAINTED).having(LIVERY, on_canopy),
             sheet(self.bent(glass), _PAINTED).having(
-                LIVERY, canvas.side.place(glass[..., ::2].reshape(-1, 2))
+                LIVERY, paint_sheet.side.place(glass[..., ::2].reshape(-1, 2))
             ),
         ]
         return join(halves).paired()

@@ -28,11 +28,11 @@ def opacity(contact: Contact, wetness: float) -> float:
 
 
 class Marks:
-    def __init__(self, stage: Stage, rut_reach: float) -> None:
+    def __init__(self, stage: Stage) -> None:
         shape = Shape.of(SQUARE, _COLUMNS)
         stage.add(shape, "marks", Layer.MARKS)[0].set_two_sided(True)
         self.trail = Trail(shape, 3 * stage.quality.particles, sum(_COLUMNS.values()))
-        self._rut_reach = rut_reach
+        self._rut_reach = stage.quality.rut_reach
         self._ends: dict[int, tuple[Point, Point | None, float]] = {}  # place, edge and opacity
 
     def lift(self) -> None:

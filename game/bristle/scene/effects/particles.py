@@ -1,4 +1,4 @@
-"""Smoke, dust, spray, flung earth and sparks. Each puff is born here, and lives in particles.glsl."""
+"""Smoke, dust, spray, flung earth and sparks. Puffs start here, and particles.glsl moves them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _COLUMNS = {"start": 4, "launch": 4, "ink": 4, "growth": 4, "nature": 4}
 LONGEST_LIFE = 2.6  # s
 
 
-class Kind(NamedTuple):
+class ParticleKind(NamedTuple):
     life: float  # s
     first_size: float  # m, radius
     last_size: float
@@ -31,14 +31,14 @@ class Kind(NamedTuple):
     thrown: float  # share of the tread's speed, backwards and upwards
 
 
-SMOKE = Kind(2.6, 0.2, 1.45, 2.2, -0.9, 1.5, 0, 0, 0.3, 0.1)
-DUST = Kind(2.4, 0.25, 2.1, 2.0, -0.6, 1.6, 0, 0, 0.35, 0.08)
-SPRAY = Kind(0.9, 0.12, 0.9, 1.6, 0.5, 1.5, 0, 0, 0.9, 0.1)
-SPLASH = Kind(0.9, 0.03, 0.02, 0.8, 9.8, 2.6, 1, 0, 0.85, 0.3)
-EARTH = Kind(1.0, 0.028, 0.022, 0.3, 9.8, 1.5, 1, 0, 0.8, 0.45)
-SPARKS = Kind(0.5, 0.016, 0.006, 1.0, 9.8, 2.8, 1, 1, 0.75, 0.05)
+SMOKE = ParticleKind(2.6, 0.2, 1.45, 2.2, -0.9, 1.5, 0, 0, 0.3, 0.1)
+DUST = ParticleKind(2.4, 0.25, 2.1, 2.0, -0.6, 1.6, 0, 0, 0.35, 0.08)
+SPRAY = ParticleKind(0.9, 0.12, 0.9, 1.6, 0.5, 1.5, 0, 0, 0.9, 0.1)
+SPLASH = ParticleKind(0.9, 0.03, 0.02, 0.8, 9.8, 2.6, 1, 0, 0.85, 0.3)
+EARTH = ParticleKind(1.0, 0.028, 0.022, 0.3, 9.8, 1.5, 1, 0, 0.8, 0.45)
+SPARKS = ParticleKind(0.5, 0.016, 0.006, 1.0, 9.8, 2.8, 1, 1, 0.75, 0.05)
 _MIST, _SUBSOIL, _EMBER = (0.9, 0.93, 0.96), (0.13, 0.07, 0.04), (1.0, 0.62, 0.2)
-Puff = tuple[Kind, Sequence[float], float]  # with its colour and its opacity
+Puff = tuple[ParticleKind, Sequence[float], float]  # with its colour and its opacity
 
 
 def puffs(contact: Contact, speed: float, wetness: float) -> Iterator[Puff]:
@@ -75,18 +75,18 @@ def puffs(contact: Contact, speed: float, wetness: float) -> Iterator[Puff]:
 
 
 class Particles:
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, seed: int) -> None:
         level = stage.quality.level
         bits = (3, 5, 7)[level]
         shape = Shape.of(join(SQUARE.having(DETAIL, bit) for bit in range(bits)), _COLUMNS)
         stage.add(shape, "particles", Layer.PARTICLES)
         self.trail = Trail(shape, stage.quality.particles, sum(_COLUMNS.values()))
         self._interval = (1 / 9, 1 / 24, 1 / 36)[level]  # s between one tyre's puffs
-        self._owed = 0.0
-        self._random = np.random.default_rng(0)
+        self._since_puff = 0.0
+        self._random = np.random.default_rng(seed)
 
     def emit(self, pose: Pose, touching: list[Contact], wetness: float, time: float, dt: float) -> None:
-        rounds, self._owed = divmod(self._owed + dt, self._interval)
+        rounds, self._since_puff = divmod(self._since_puff + dt, self._interval)
         speed, knock = float(pose.sample["speed"]), float(pose.sample["impact"])
         sources = [
             (c.point, c.roll_speed, c.wheel, puff)
@@ -102,7 +102,7 @@ class Particles:
         velocity, forward, up = pose.velocity.tolist(), pose.axes[0].tolist(), pose.axes[2].tolist()
         rows = []
         for turn in reversed(range(max(1, min(4, int(rounds))))):
-            ago = self._owed + turn * self._interval  # so that a slow frame leaves an even trail
+            ago = self._since_puff + turn * self._interval  # so that a slow frame leaves an even trail
             for point, roll, wheel, (kind, colour, strength) in sources:
                 throw = kind.thrown * max(-22.0, min(22.0, roll))
                 lead = self._interval * wheel / 4  # and the four trails do not fall in step

@@ -4,7 +4,7 @@ They are drawn first. Then a lid at ground level, with depth but no colour, keep
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -20,14 +20,17 @@ RutMap = tuple[float, float, float, Array]  # the south-west corner, the cell si
 RutSource = Callable[[float, float], RutMap | None]
 _INTERVALS = {True: 0.1, False: 1.0}  # s between looks at the map, on soil and off it
 _VERTEX_BUDGET = 6000
+_MOST_WHEELS = 16  # that ground.glsl presses in
 _SHALLOWEST = 0.004  # m
 
 
-class Ruts:
+class RutMesh:
+    """Every car's ruts, round the car in focus."""
+
     def __init__(self, stage: Stage, world: World, cover: Cover, source: RutSource | None) -> None:
         self._world, self._cover, self._source = world, cover, source
-        self.reach = self._reach_now = (14.0, 22.0, 28.0)[stage.quality.level]
-        self._shape, self._wheels = Shape(GROUND_COLUMNS), Uniforms(8)
+        self._reach = self._reach_now = stage.quality.rut_reach
+        self._shape, self._wheels = Shape(GROUND_COLUMNS), Uniforms(2 * _MOST_WHEELS)
         self._shape.show(False)
         for shader, layer in (("ground RUTS", Layer.RUTS), ("ground RUTS LID", Layer.RUT_LID)):
             stage.add(self._shape, shader, layer, wheels=self._wheels.input, **cover.inputs)
@@ -36,15 +39,22 @@ class Ruts:
     def refresh(self) -> None:
         self._looked = -math.inf
 
-    def update(self, pose: Pose, touching: list[Contact], origin: Array) -> None:
-        sunk = [contact for contact in touching if contact.sinkage > _SHALLOWEST]
+    def update(self, pose: Pose, cars: Iterable[tuple[Pose, list[Contact]]], origin: Array) -> None:
+        """`pose` is that of the car in focus, and `cars` has every car with its tyres' contacts."""
+        sunk = [
+            (contact, each.velocity[:2])
+            for each, touching in cars
+            for contact in touching
+            if contact.sinkage > _SHALLOWEST and math.dist(contact.point, pose.position) < self._reach
+        ]
+        if len(sunk) > _MOST_WHEELS:
+            sunk = sorted(sunk, key=lambda wheel: math.dist(wheel[0].point, pose.position))[:_MOST_WHEELS]
         if sunk or self._pressing:
             # The map is always a little old, so the shader presses in the last of each wheel's path.
             self._wheels.rows[:] = 0
-            behind = -0.3 * pose.velocity[:2]
-            for index, contact in enumerate(sunk):
+            for index, (contact, velocity) in enumerate(sunk):
                 self._wheels.rows[2 * index] = *contact.point[:2], contact.sinkage, contact.tyre.width / 2
-                self._wheels.rows[2 * index + 1, :2] = behind
+                self._wheels.rows[2 * index + 1, :2] = -0.3 * velocity
         entering, self._pressing = bool(sunk) and not self._pressing, bool(sunk)
         if not entering and abs(pose.time - self._looked) < _INTERVALS[self._pressing]:
             return
@@ -55,15 +65,17 @@ class Ruts:
             found = (x - 32, y - 32, 0.25, np.zeros((256, 256), np.float32))
         mesh = None
         if found is not None and (sunk or found[3].any()):
-            shares = np.linspace(-0.3, 0.25, 40)[:, None] * pose.velocity[:2]
-            paths = np.array([contact.point[:2] + shares for contact in sunk]).reshape(-1, 2)
+            times = np.linspace(-0.3, 0.25, 40)[:, None]
+            paths = np.array([contact.point[:2] + times * velocity for contact, velocity in sunk]).reshape(
+                -1, 2
+            )
             local = (found[0] - origin[0], found[1] - origin[1], *found[2:])
             mesh = rut_mesh(self._world, self._cover, local, pose.position, self._reach_now, paths)
         if mesh:
             self._shape.set_mesh(mesh.vertices, mesh.triangles)
-            # On churned ground the reach draws in, to hold the cost level.
+            # On churned ground the reach shrinks, to keep within the budget.
             room = (_VERTEX_BUDGET / max(1, len(mesh.vertices))) ** 0.1
-            self._reach_now = max(10.0, min(self.reach, self._reach_now * room))
+            self._reach_now = max(10.0, min(self._reach, self._reach_now * room))
         self._shape.show(mesh is not None)
 
 

@@ -1,6 +1,7 @@
-"""Cones never push back. The picture alone sees them hit, and throws them."""
+"""Cones are no part of the physics: the picture finds when a car hits one, and throws it."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class Cones:
         self.rows = self._standing.copy()
         self._hits: dict[int, tuple[float, float, Array]] = {}  # when, for how long it flies, and to where
         self._seen = np.empty(0, int)
-        self._clear = (0.0, 0.0, 0.0)  # the middle and the radius of a circle with no cone in it
+        self._clear: dict[int, tuple[float, float, float]] = {}  # by car: x, y and radius with no cone in
         self._time = 0.0
         sides = 10 if stage.quality.level else 5
         bands = [
@@ -55,22 +56,21 @@ class Cones:
         self._seen = np.flatnonzero(sight.distances(self.rows[:, 0], self.rows[:, 1], 0.0) < self.rows[:, 10])
         self._shape.set_instances(self.rows[self._seen])
 
-    def update(self, pose: Pose, layout: Layout) -> None:
+    def update(self, time: float, cars: Iterable[tuple[Pose, Layout]]) -> None:
         if not len(self.rows):
             return
-        before, self._time = self._time, pose.time
-        x, y, _ = pose.position.tolist()
-        if 0 < pose.time - before < 0.5 and math.dist((x, y), self._clear[:2]) >= self._clear[2]:
-            nearest = np.hypot(self._standing[:, 0] - x, self._standing[:, 1] - y).min()
-            self._clear = (x, y, nearest - layout.length)
-            self._strike(pose, layout, pose.time - before)
+        before, self._time = self._time, time
+        for number, (pose, layout) in enumerate(cars if 0 < time - before < 0.5 else ()):
+            x, y, _ = pose.position.tolist()
+            *middle, radius = self._clear.get(number, (x, y, 0.0))
+            if math.dist((x, y), middle) + layout.length >= radius:
+                self._clear[number] = x, y, np.hypot(self._standing[:, 0] - x, self._standing[:, 1] - y).min()
+                self._strike(pose, layout, time - before)
         moving = [
-            index
-            for index, (when, _, _) in self._hits.items()
-            if min(before, pose.time) <= when + _LONGEST_FLIGHT
+            index for index, (when, _, _) in self._hits.items() if min(before, time) <= when + _LONGEST_FLIGHT
         ]
         for index in moving:
-            self._fly(index, pose.time)
+            self._fly(index, time)
         if moving:
             self._shape.set_instances(self.rows[self._seen])
 

@@ -11,7 +11,7 @@ from bristle.scene.landscape.cover import GRASSY, GROUND_COLUMNS, SHAPE, TEXTURE
 from bristle.scene.landscape.plants import tuft
 from bristle.scene.landscape.sight import Sight
 from bristle.scene.mesh import Array, grid_triangles, xyz
-from bristle.scene.stage import Layer, Pass, Row, Stage
+from bristle.scene.stage import FrameRow, Layer, Pass, Stage
 
 FINEST_CELL = 0.75  # m
 LEAD = 7.0  # m that the middle of the land may lie from the eye, towards the car
@@ -21,7 +21,7 @@ _ALL_ROUND = (0, 16)
 _TUFT_COLUMNS = {"root": 3, "slope": 3}
 
 
-class Land:
+class Terrain:
     def __init__(self, stage: Stage, world: World, cover: Cover, reach: float) -> None:
         self._frame = stage.frame
         self._world, self._cover, self._cells = world, cover, stage.quality.land_cells
@@ -47,7 +47,7 @@ class Land:
 
     def follow(self, x: float, y: float) -> bool:
         """Moves the levels that must move, or else one that soon must. Says whether any did."""
-        self._frame[Row.FOCUS, :2] = x, y
+        self._frame[FrameRow.LAND_CENTRE, :2] = x, y
         lags = [
             max(abs(x - east), abs(y - north)) / (self._step * FINEST_CELL * 2**level)
             for level, (east, north) in enumerate(self._centres)

@@ -9,7 +9,7 @@ from bristle.core.world import World
 from bristle.definitions.surface import Surface
 from bristle.scene.landscape.cones import Cones
 from bristle.scene.landscape.cover import Cover
-from bristle.scene.landscape.land import LEAD, Land
+from bristle.scene.landscape.land import LEAD, Terrain
 from bristle.scene.landscape.roads import Roads
 from bristle.scene.landscape.sight import Sight
 from bristle.scene.landscape.structures import Structures
@@ -31,10 +31,10 @@ class Landscape:
         add_mountains(stage, world, ((west + east) / 2, (south + north) / 2), radius)
         add_water(stage, world.track)
         self.cover = Cover(world, surfaces, 2048 if stage.quality.level else 1024, stage.anisotropy)
-        self._land = Land(stage, world, self.cover, (2 if world.bounds else 1) * radius + 300)
+        self._land = Terrain(stage, world, self.cover, (2 if world.bounds else 1) * radius + 300)
         self.cones = Cones(stage, world, stage.quality.detail_reach * 2.5)
         self._casters = (Wilds(stage, world), Structures(stage, world))
-        self._choosers: list[Land | Wilds | Structures | Cones | Roads] = [
+        self._choosers: list[Terrain | Wilds | Structures | Cones | Roads] = [
             self._land,
             *self._casters,
             self.cones,

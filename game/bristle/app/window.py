@@ -13,9 +13,9 @@ _CENTRED = (-2, -2)  # as Panda3D spells it
 _MOST_FPS, _OFFSCREEN_FPS, _MINIMISED_FPS = 500, 60, 10  # for where vsync does not set the pace
 
 
-class Screen:
+class GameWindow:
     def __init__(self, launch: Launch) -> None:
-        self.window = open_window(launch.size or _USUAL_SIZE, launch.offscreen)
+        self.base = open_window(launch.size or _USUAL_SIZE, launch.offscreen)  # Panda3D's ShowBase
         self.closing = False
         self.minimised = self.fullscreen = False
         self.clicks: deque[str] = deque(maxlen=64)  # Panda3D's names for what the mouse has done
@@ -24,17 +24,17 @@ class Screen:
         self._windowed_size = launch.size or _USUAL_SIZE
         self._pointer_hidden = False
         self._next_frame = 0.0
-        self.window.userExit = self.request_close  # the close button; ShowBase would end the process
+        self.base.userExit = self.request_close  # the close button; ShowBase would end the process
         for click in ("mouse1", "mouse1-up", "mouse3", "wheel_up", "wheel_down"):
-            self.window.accept(click, self.clicks.append, [click])
-        zoom = self.window.pipe.get_display_height() // 720 * 0.5  # half the height of a dense display
+            self.base.accept(click, self.clicks.append, [click])
+        zoom = self.base.pipe.get_display_height() // 720 * 0.5  # half the height of a dense display
         if self._onscreen and not launch.size and zoom > 1:
             self._windowed_size = (int(_USUAL_SIZE[0] * zoom), int(_USUAL_SIZE[1] * zoom))
             self._request(size=self._windowed_size, origin=_CENTRED)
 
     @property
     def renderer(self) -> str:
-        return str(self.window.win.get_gsg().driver_renderer)
+        return str(self.base.win.get_gsg().driver_renderer)
 
     def request_close(self) -> None:
         self.closing = True
@@ -42,9 +42,9 @@ class Screen:
     def set_fullscreen(self, fullscreen: bool) -> None:
         """At the desktop's own resolution, so that no monitor changes its mode."""
         if self._onscreen and fullscreen != self.fullscreen:
-            self.fullscreen, pipe = fullscreen, self.window.pipe
+            self.fullscreen, pipe = fullscreen, self.base.pipe
             if fullscreen:
-                self._windowed_size = tuple(self.window.win.size)
+                self._windowed_size = tuple(self.base.win.size)
             size = (
                 (pipe.get_display_width(), pipe.get_display_height()) if fullscreen else self._windowed_size
             )
@@ -57,18 +57,21 @@ class Screen:
 
     def pointer(self) -> tuple[float, float] | None:
         """In pixels from the top left, while it is over the window."""
-        pointer = self.window.win.get_pointer(0) if self._onscreen else None
+        pointer = self.base.win.get_pointer(0) if self._onscreen else None
         return (pointer.x, pointer.y) if pointer and pointer.in_window else None
+
+    def take_clicks(self) -> list[str]:
+        return [self.clicks.popleft() for _ in range(len(self.clicks))]
 
     def take_events(self) -> None:
         if self._onscreen:
-            self.window.dgTrav.traverse(self.window.dataRootNode)
-            self.minimised = self.window.win.get_properties().minimized
-        self.window.eventMgr.doEvents()
+            self.base.dgTrav.traverse(self.base.dataRootNode)
+            self.minimised = self.base.win.get_properties().minimized
+        self.base.eventMgr.doEvents()
 
     def draw(self) -> None:
         """All that ShowBase's own tasks would do for us, at a fraction of their cost."""
-        engine = self.window.graphicsEngine
+        engine = self.base.graphicsEngine
         resting = [output for output in engine.windows if output.active] if self.minimised else []
         for output in resting:  # Panda3D skips a minimised window, but not the buffers that feed it
             output.active = False
@@ -86,7 +89,7 @@ class Screen:
         self._next_frame = max(self._next_frame, now) + 1 / fps
 
     def close(self) -> None:
-        self.window.destroy()
+        self.base.destroy()
 
     def _request(self, **properties: object) -> None:
-        self.window.win.request_properties(p3d.WindowProperties(**properties))
+        self.base.win.request_properties(p3d.WindowProperties(**properties))

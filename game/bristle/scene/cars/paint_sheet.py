@@ -15,7 +15,7 @@ _LAMP_PIXELS = 512
 _RAW = "CMYK"  # four channels, none of which Pillow takes for opacity
 
 
-class View:
+class Elevation:
     """A rectangle of the picture. A `mirrored` one draws everything on both sides of the car."""
 
     def __init__(self, pictures: list[Image.Image], area: Span, extent: Span, mirrored: bool = False) -> None:
@@ -56,7 +56,7 @@ class View:
         self._paint.text((middle[0], middle[1]), words, _bytes(colour), font(size), "mm")
 
 
-class Canvas:
+class PaintSheet:
     def __init__(self, layout: Layout, pixels: int) -> None:
         """Drawn at twice the size, for smooth edges."""
         self._pictures = pictures = [
@@ -64,12 +64,12 @@ class Canvas:
             Image.new(_RAW, (_LAMP_PIXELS, _LAMP_PIXELS)),
         ]
         end, wide, tall = layout.length / 2, layout.half_width + 0.03, layout.height + 0.15
-        self.side = View(pictures, (0, 0.02, 1, 0.34), (-end, tall, end, 0))
-        self.top = View(pictures, (0, 0.34, 1, 0.52), (-end, 0, end, wide))
-        self.canopy = View(pictures, (0, 0.52, 0.7, 0.7), (0, 0, 3, 1))
-        self.dial = View(pictures, (0.76, 0.52, 0.94, 0.7), (-1, 1, 1, -1))
-        self.front = View(pictures, (0, 0.7, 0.5, 1), (-wide, 0.8 * tall, wide, 0), mirrored=True)
-        self.rear = View(pictures, (0.5, 0.7, 1, 1), (wide, 0.8 * tall, -wide, 0), mirrored=True)
+        self.side = Elevation(pictures, (0, 0.02, 1, 0.34), (-end, tall, end, 0))
+        self.top = Elevation(pictures, (0, 0.34, 1, 0.52), (-end, 0, end, wide))
+        self.canopy = Elevation(pictures, (0, 0.52, 0.7, 0.7), (0, 0, 3, 1))
+        self.dial = Elevation(pictures, (0.76, 0.52, 0.94, 0.7), (-1, 1, 1, -1))
+        self.front = Elevation(pictures, (0, 0.7, 0.5, 1), (-wide, 0.8 * tall, wide, 0), mirrored=True)
+        self.rear = Elevation(pictures, (0.5, 0.7, 1, 1), (wide, 0.8 * tall, -wide, 0), mirrored=True)
 
     def pictures(self) -> tuple[Array, Array]:
         """The paint, and where the lamps are."""

@@ -1,0 +1,161 @@
+"""The loop: it gives the player's input to the screen that is showing, and has that screen draw."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import TypeVar
+
+from bristle.app.cameras import CameraControl
+from bristle.app.graphics import GraphicsChoice
+from bristle.app.launch import Launch
+from bristle.app.mouse import Mouse
+from bristle.app.notifier import Notifier
+from bristle.app.presenter import Presenter
+from bristle.app.screens.screen import Screen
+from bristle.app.screenshots import keep_screenshot
+from bristle.app.window import GameWindow
+from bristle.controls.inputs import Inputs
+from bristle.definitions.base import InputError
+from bristle.formats.settings import SettingsFile
+from bristle.scene.window import pixels, save_screenshot
+from bristle.sound.player import Speakers
+from bristle.ui.canvas import CENTRE, Canvas
+from bristle.ui.notices import Messages
+from bristle.ui.theme import INK, NIGHT, TITLE
+
+T = TypeVar("T")
+FIXED_FRAME = 1 / 60  # s
+_LONGEST_FRAME = 0.25  # s: a longer one was a load or a sleep
+
+
+class App:
+    """It holds the parts that screens share. Whoever makes a screen hands it only those that it uses."""
+
+    screen: Screen
+
+    def __init__(
+        self,
+        launch: Launch,
+        settings: SettingsFile,
+        window: GameWindow,
+        inputs: Inputs,
+        speakers: Speakers | None,
+    ) -> None:
+        self.launch, self.settings, self.window, self.inputs = launch, settings, window, inputs
+        self.canvas, self.mouse = Canvas(window.base), Mouse()
+        self.messages = Messages(self.canvas)
+        self.graphics = GraphicsChoice(launch, settings, window.renderer)
+        cameras = CameraControl(settings, inputs, self.mouse)
+        self.presenter = Presenter(window.base, self.canvas, cameras, self.graphics, speakers)
+        self.now = 0.0 if launch.frames else time.perf_counter()
+        self._notifier = Notifier(self.messages, inputs, settings)
+        self._frames_drawn = 0
+        self._wants_screenshot = False
+        inputs.keyboard.listen(window.base)
+        window.set_fullscreen(settings.value.display.fullscreen and not launch.size)
+
+    def run(self, go_on: Callable[[float], bool]) -> None:
+        """Until the window closes or `go_on`, which is given each frame's seconds, returns False."""
+        while not self.window.closing:
+            if self.launch.frames:
+                elapsed = FIXED_FRAME
+            else:
+                self.window.wait_for_next_frame()
+                elapsed = time.perf_counter() - self.now
+                if not (self.window.minimised or self.launch.most_fps or self.inputs.mode == "menu"):
+                    self.graphics.count_frame(elapsed)
+            self.step(elapsed)
+            if not go_on(elapsed):
+                return
+
+    def step(self, elapsed: float) -> None:
+        self.now += elapsed
+        elapsed = min(elapsed, _LONGEST_FRAME)
+        self.window.take_events()
+        self.mouse.follow(self.window.pointer(), self.window.take_clicks(), self.canvas.pixels_per_unit)
+        self._notifier.update()
+        self.canvas.begin()
+        self._take_input()
+        self.screen.frame(self.now, elapsed)
+        self._follow_mode()
+        self.window.hide_pointer(not self.screen.shows_pointer)
+        self.messages.draw(elapsed, self.screen.message_span)
+        self.canvas.finish()
+        self.window.draw()
+        if self._wants_screenshot:
+            with suppress(InputError):  # in the middle of a resize, it waits for a later frame
+                keep_screenshot(pixels(self.window.base), self.inputs.notices.append)
+                self._wants_screenshot = False
+        self._frames_drawn += 1
+        self.window.closing |= self._frames_drawn == self.launch.frames
+
+    def draw_loading(self) -> None:
+        """Shows at once, ahead of a wait."""
+        canvas = self.canvas
+        canvas.begin()
+        canvas.box((-1, -1, canvas.width + 2, canvas.height + 2), NIGHT)
+        canvas.text("Loading", canvas.width / 2, canvas.height / 2, TITLE, INK, CENTRE, 1000)
+        canvas.finish()
+        self.window.draw()
+        self.window.base.graphicsEngine.flip_frame()
+        canvas.begin()
+
+    def set_fullscreen(self, fullscreen: bool) -> None:
+        self.settings.set("display.fullscreen", fullscreen)
+        self.window.set_fullscreen(fullscreen)
+
+    def _take_input(self) -> None:
+        self._follow_mode()
+        if self.window.minimised:
+            self._carry_out(self._act, "minimised")
+        for action in self.inputs.pressed():
+            self._carry_out(self._act, action)
+        self._carry_out(self.screen.point, self.mouse)
+
+    def _carry_out(self, deed: Callable[[T], None], argument: T) -> None:
+        """It may change the screen, and so what the next key means."""
+        try:
+            deed(argument)
+        except InputError as error:
+            self.messages.say(str(error), "refused", bad=True)
+        self._follow_mode()
+
+    def _follow_mode(self) -> None:
+        """The only place that sets it."""
+        if (mode := self.screen.mode) != self.inputs.mode:
+            self.inputs.mode = mode
+
+    def _act(self, action: str) -> None:
+        """What the screen does not take means the same on every screen."""
+        if self.screen.act(action):
+            return
+        cameras = self.presenter.cameras
+        match action:
+            case "camera":
+                self.messages.say(f"{cameras.next().capitalize()} camera", "camera")
+            case "free_camera":
+                cameras.free = not cameras.free
+            case "tyre_view":
+                self.settings.set("display.tyre_view", not self.settings.value.display.tyre_view)
+            case "fullscreen":
+                self.set_fullscreen(not self.window.fullscreen)
+            case "screenshot":
+                self._wants_screenshot = True
+
+
+@contextmanager
+def open_app(launch: Launch, settings: SettingsFile) -> Iterator[App]:
+    """Takes the launch's screenshot at the end, and leaves nothing running, however it ends."""
+    with ExitStack() as stack:
+        window = stack.enter_context(closing(GameWindow(launch)))
+        inputs = stack.enter_context(closing(Inputs(settings, devices=not launch.frames)))
+        silent = launch.offscreen or launch.frames
+        speakers = None if silent else stack.enter_context(closing(Speakers(settings)))
+        if threading.current_thread() is threading.main_thread():
+            usual = signal.signal(signal.SIGTERM, lambda *_: window.request_close())
+            stack.callback(signal.signal, signal.SIGTERM, usual)
+        yield App(launch, settings, window, inputs, speakers)
+        if launch.screenshot:
+            save_screenshot(window.base, launch.screenshot)

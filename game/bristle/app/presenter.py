@@ -1,0 +1,89 @@
+"""Shows and sounds a moment: the scene, the cameras, the HUD and the speakers, which outlast any screen."""
+
+import gc
+from dataclasses import replace
+
+import numpy as np
+
+from bristle.app.cameras import SHOWROOM, CameraControl
+from bristle.app.graphics import GraphicsChoice
+from bristle.app.moment import Moment
+from bristle.definitions.setup import Entrant
+from bristle.scene.effects.ruts import RutMap
+from bristle.scene.scene import Scene
+from bristle.scene.window import Window
+from bristle.sound.player import Speakers
+from bristle.ui.canvas import Canvas
+from bristle.ui.hud import Hud
+
+
+class Presenter:
+    scene: Scene
+    hud: Hud
+
+    def __init__(
+        self,
+        window: Window,
+        canvas: Canvas,
+        cameras: CameraControl,
+        choice: GraphicsChoice,
+        speakers: Speakers | None,
+    ) -> None:
+        self.cameras = cameras
+        self._window, self._canvas, self._choice, self._speakers = window, canvas, choice, speakers
+        self._graphics = choice.graphics
+        self._moment: Moment | None = None
+
+    @property
+    def rebuilding(self) -> bool:
+        """A new quality freezes the picture for a moment, and the drive should wait for it."""
+        return self._choice.graphics.quality != self._graphics.quality
+
+    def prepare(self, moment: Moment) -> None:
+        """Builds whatever has changed since the last moment. A new world takes about a second."""
+        last, self._moment = self._moment, moment
+        if last is None or moment.world is not last.world or moment.surfaces != last.surfaces:
+            if last:
+                self.scene.destroy()
+                gc.unfreeze()
+            self._build(moment)
+        elif moment.entrants == last.entrants:
+            return
+        self.scene.set_cars(moment.entrants)
+        self.hud.set_cars(moment.entrants)
+        if self._speakers:
+            self._speakers.mix.set_cars(moment.entrants, moment.surfaces)
+
+    def draw(
+        self,
+        moment: Moment,
+        elapsed: float,
+        *,
+        heard: bool,
+        focus: int = 0,
+        ghost: np.void | None = None,
+        ghost_car: Entrant | None = None,
+        covered: tuple[float, float] = (0.0, 0.0),
+        showroom: bool = False,
+    ) -> None:
+        """The picture is centred in what is not `covered`, in layout units from the left and the foot."""
+        self.prepare(moment)
+        if (graphics := self._choice.graphics) != self._graphics:
+            self._graphics = graphics
+            self.scene.set_graphics(graphics)
+        shift, lift = covered[0] / self._canvas.width / 2, covered[1] / self._canvas.height / 2
+        view = replace(SHOWROOM if showroom else self.cameras.view(), shift=shift, lift=lift)
+        self.scene.set_ghost_car(ghost_car)
+        self.scene.update(moment.samples, elapsed, view, focus, ghost)
+        if self._speakers:
+            self._speakers.update(moment.samples if heard else None, focus)
+
+    def _build(self, moment: Moment) -> None:
+        world, surfaces = moment.world, moment.surfaces
+        self.scene = Scene(self._window, world, surfaces, moment.entrants, self._graphics, self._ruts)
+        self.hud = Hud(self._canvas, world, surfaces)
+        gc.collect()
+        gc.freeze()  # or every full collection would scan all of this again, and cause a hitch
+
+    def _ruts(self, x: float, y: float) -> RutMap | None:
+        return self._moment.ruts(x, y) if self._moment else None

@@ -1,0 +1,84 @@
+"""The cars and the instruments at a point on a tape, as both the replay screen and a video show them."""
+
+import math
+
+import numpy as np
+from msgspec.structs import replace
+
+from bristle.app.blend import blend
+from bristle.app.moment import Moment
+from bristle.app.presenter import Presenter
+from bristle.formats.settings import SettingsFile
+from bristle.sim.playback import Playback, Simulated
+from bristle.ui.canvas import RIGHT, Canvas, Rect
+from bristle.ui.dial import SPEED_UNITS
+from bristle.ui.theme import BODY, COOL, DIM, LABEL, SMALL
+from bristle.ui.widgets import MARGIN, panel
+
+
+def moment_at(simulated: Simulated, steps: float) -> Moment:
+    before, after, share = simulated.at(steps)
+    return Moment.of(
+        simulated.sim, blend(np.atleast_1d(before), np.atleast_1d(after), share), simulated.sim.ruts
+    )
+
+
+def focus_in(moment: Moment, wanted: int) -> int:
+    """The first car stands in for one that has not been added yet."""
+    return wanted if wanted < len(moment.entrants) else 0
+
+
+class ReplayPicture:
+    def __init__(
+        self,
+        playback: Playback,
+        presenter: Presenter,
+        canvas: Canvas,
+        settings: SettingsFile,
+        steps: float = 0,
+    ) -> None:
+        self.playback, self.cameras = playback, presenter.cameras
+        self.tyre_view = settings.value.display.tyre_view
+        self.moment = moment_at(playback.car, steps)  # the latest
+        self._wanted_focus = 0
+        self._presenter, self._canvas, self._settings = presenter, canvas, settings
+        presenter.prepare(self.moment)
+
+    @property
+    def focus(self) -> int:
+        return focus_in(self.moment, self._wanted_focus)
+
+    @property
+    def units(self) -> str:
+        return self._settings.value.display.units
+
+    def move_focus(self, by: int) -> None:
+        self._wanted_focus = (self.focus + by) % len(self.moment.entrants)
+
+    def draw(self, steps: float, elapsed: float, heard: bool, above: float = 0.0) -> None:
+        """`above` leaves room along the foot of the screen."""
+        moment = self.moment = moment_at(self.playback.car, steps)
+        focus, ghost, ghost_car = self.focus, None, None
+        if self.playback.what_if:
+            changed = moment_at(self.playback.what_if, steps)
+            ghost, ghost_car = changed.samples[focus], changed.entrants[focus]
+        self._presenter.draw(
+            moment, elapsed, heard=heard, focus=focus, ghost=ghost, ghost_car=ghost_car, covered=(0, above)
+        )
+        if not self.cameras.free:
+            display = self._settings.value.display
+            crowded = self.tyre_view and above > 0  # the tyres take the dial's and the map's place
+            display = replace(display, tyre_view=self.tyre_view, hud=display.hud and not crowded)
+            self._presenter.hud.draw(moment.samples, focus, display, ghost, above)
+        if ghost is not None:
+            self._draw_what_if(moment.samples[focus], ghost)
+
+    def _draw_what_if(self, sample: np.void, ghost: np.void) -> None:
+        canvas, rect = self._canvas, Rect(MARGIN, MARGIN, 272, 84)
+        apart = math.hypot(*(ghost[axis] - sample[axis] for axis in "xyz"))
+        faster = (ghost["speed"] - sample["speed"]) * SPEED_UNITS[self.units]
+        panel(canvas, rect)
+        canvas.text("THE GHOST: WHAT IF", rect.x + 14, rect.y + 18, LABEL, COOL)
+        canvas.text(str(self.playback.changes), rect.x + 14, rect.y + 42, BODY, room=rect.width - 28)
+        canvas.text(f"{apart:.1f} m apart", rect.x + 14, rect.y + 66, SMALL, DIM)
+        canvas.text(f"{faster:+.1f} {self.units}", rect.x + rect.width - 14, rect.y + 66, SMALL, DIM, RIGHT)

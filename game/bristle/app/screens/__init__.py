@@ -1,0 +1,1 @@
+"""What the window can show: the drive, the menu over it, or a replay."""

@@ -1,0 +1,69 @@
+"""One car in the picture: its body, and what its tyres leave behind."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from bristle.core.world import World
+from bristle.definitions.setup import Entrant
+from bristle.definitions.surface import Surface
+from bristle.scene.cameras import Mounts
+from bristle.scene.cars.drawn import CarLook, CarLooks, DrawnCar, Shown
+from bristle.scene.effects.effects import Effects
+from bristle.scene.mesh import Array
+from bristle.scene.pose import Pose
+from bristle.scene.stage import Stage
+
+_SMOKE_SIGHT = 300.0  # m
+
+
+class CarView:
+    def __init__(
+        self, stage: Stage, looks: CarLooks, surfaces: Sequence[Surface], entrant: Entrant, index: int
+    ) -> None:
+        self._stage, self._looks, self._entrant = stage, looks, entrant
+        self.effects = Effects(stage, surfaces, seed=index)
+        self._build(looks.of(entrant.car, entrant.tyres))
+
+    def fit(self, entrant: Entrant) -> None:
+        self._entrant = entrant
+        if (look := self._looks.of(entrant.car, entrant.tyres)) is not self.look:
+            self._body.destroy()
+            self._build(look)
+            self.effects.dirt[3] = 0
+
+    def follow(self, pose: Pose, dt: float, eye: Array) -> None:
+        """Every frame, in sight or not. `dt` is as `Pose.time_since` gives it."""
+        if dt == math.inf:
+            self.effects.clear()
+        near = math.dist(pose.position, eye) < _SMOKE_SIGHT
+        self.effects.update(pose, self._entrant.tyres, 0.0 if dt == math.inf else dt, near)
+
+    def draw(self, pose: Pose, ground: Array, shown: Shown, steering_wheel: bool = True) -> None:
+        body, effects = self._body, self.effects
+        on_hard_ground = sum(contact.surface.kind == "hard" for contact in effects.touching) / 4
+        body.show(shown)
+        body.place(pose)
+        body.stand_on(ground, float(pose.sample["wetness"]) * on_hard_ground)
+        body.work_controls(pose, self._entrant.car, Shown.INSIDE in shown, steering_wheel, effects.dirt)
+
+    def hide(self) -> None:
+        self._body.show(Shown(0))
+
+    def ground_under(self, pose: Pose, world: World) -> Array:
+        """A plane: its normal, and its offset from the origin."""
+        up = pose.axes[2]
+        if up[2] < 0.5 and min(pose.loads) > 0:  # on a wall or in a loop, the ground is not below
+            return np.array([*up, self.layout.mass_centre[2] - up @ pose.position])
+        x, y, z = pose.position.tolist()
+        spot = world.ground(x, y, z - 0.5)
+        a, b, c = spot["normal"].tolist()
+        return np.array([a, b, c, -(a * x + b * y + c * float(spot["z"]))])
+
+    def _build(self, look: CarLook) -> None:
+        self.look: CarLook = look
+        self._body, model = DrawnCar(self._stage, look), look.model
+        layout = self.layout = model.layout
+        roof = layout.height - layout.mass_centre[2]
+        self.mounts = Mounts(model.eye, model.bonnet, layout.length, roof, layout.height)
