@@ -1,17 +1,20 @@
-"""The real device process and pygame's SDL, against emulated devices."""
+"""The real device process and its SDL, against emulated devices."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
 import tomllib
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from bristle.controls.devices import Devices
 from bristle.controls.inputs import Inputs
 from bristle.controls.setup import Setup
 from bristle.core.library import dtype_of
@@ -357,6 +360,15 @@ def test_the_command_reports_and_rebinds(bench):
         until(lambda: asking.poll() == 0, each=lambda: wheel.move({Y: time.monotonic() % 0.6 > 0.2}))
     axes = SettingsFile().value.devices["046d:c24f/4/25"].axes
     assert (axes["brake"].index, axes["throttle"].index, "clutch" in axes) == (1, 2, False)
+
+
+def test_the_process_takes_its_own_sdl_whatever_the_environment_says_and_is_silent(bench, monkeypatch):
+    monkeypatch.setenv("PYSDL2_DLL_PATH", "system")
+    with closing(Devices()) as devices:
+        until(lambda: devices.report.serial)
+        libraries = re.findall(r"\S*libSDL\S*", Path(f"/proc/{devices.process.pid}/maps").read_text())
+        assert {Path(library).parts[-3] for library in libraries} == {"sdl2dll"}
+        assert Path(f"/proc/{devices.process.pid}/fd/2").read_bytes() == b""
 
 
 def test_no_device_is_opened_unless_a_test_asks_for_emulated_ones():

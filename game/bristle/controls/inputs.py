@@ -48,6 +48,7 @@ class Inputs:
         self._restarts = self._starts = self._press_serial = self._runaways = 0
         self._repeat: tuple[str, float] | None = None
         self._frame_at, self._frozen_after = time.perf_counter(), PICTURE_FROZEN[0]
+        self._send_orders()  # the first report goes by the saved devices
 
     @property
     def mode(self) -> Mode:

@@ -7,10 +7,16 @@ from typing import Generic, Literal, TypeVar
 
 import msgspec
 
+from bristle.definitions.base import printable
 from bristle.definitions.settings import Axis, Force, Profile
 
 T = TypeVar("T")
 HAT = 1000  # a hat's up, right, down and left count as this button and the next three
+
+
+def text(value: bytes | None) -> str:
+    """A device chooses its own name, and must not be able to steer a terminal with it."""
+    return printable((value or b"").decode(errors="replace").strip())[:120]
 
 
 class Check(msgspec.Struct, frozen=True):

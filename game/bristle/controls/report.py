@@ -33,7 +33,7 @@ def report(devices: Devices, settings: SettingsFile) -> str:
 
 
 def _lines(devices: Devices, settings: SettingsFile) -> Iterator[str]:
-    yield f"Bristle {version('bristle')}, pygame {version('pygame')}, Python {platform.python_version()}"
+    yield f"Bristle {version('bristle')}, SDL {version('pysdl2-dll')}, Python {platform.python_version()}"
     yield platform.platform()
     yield f"Force: {msgspec.json.encode(settings.value.force).decode()}"
     if only := os.environ.get("BRISTLE_DEVICES"):

@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from bristle.controls import sdl
 from bristle.core.synthesiser import RATE
 from bristle.formats.settings import SettingsFile
+from bristle.sound import sdl
 from bristle.sound.mix import Mix
 
 BUFFER = 1024  # frames: 21 ms

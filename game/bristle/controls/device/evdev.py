@@ -1,4 +1,7 @@
-"""What SDL misses on Linux: pedals with no buttons, shifters with no axes, and a wheel's range."""
+"""What SDL misses on Linux: separate pedals and shifters, and a wheel's range.
+
+SDL takes three axes with no buttons for an accelerometer, and a device with no X and Y for no joystick.
+"""
 
 import os
 import struct
@@ -6,8 +9,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from bristle.controls import sdl
-from bristle.controls.messages import Device
+from bristle.controls.messages import Device, text
 
 NODES, SYSFS = Path("/dev/input"), Path("/sys/class/input")
 _BUSES = {0x03, 0x05}  # USB and Bluetooth: a laptop's own sensors are on neither
@@ -48,7 +50,7 @@ def describe(path: Path) -> Node | None:
         )
         axes, keys = _bits(path, "capabilities/abs"), _bits(path, "capabilities/key")
         points = _bits(path, "capabilities/rel") or _bits(path, "properties")  # or senses motion
-        name, motor = sdl.text(_attribute(path, "name")), 0x52 in _bits(path, "capabilities/ff")
+        name, motor = text(_attribute(path, "name")), 0x52 in _bits(path, "capabilities/ff")
     except (OSError, ValueError):
         return None
     axes = [axis for axis in axes if axis in _AXES]

@@ -1,15 +1,31 @@
 """Opens devices as they are plugged in, and lets go of them as they leave."""
 
 import contextlib
+import ctypes
 import os
+import sys
 from pathlib import Path
 
-from bristle.controls import sdl
+import sdl2
+
 from bristle.controls.device import evdev
 from bristle.controls.device.joystick import Joystick
+from bristle.controls.messages import text
 
 SCAN_PERIOD = 0.5  # s
+HINTS = {
+    b"SDL_NO_SIGNAL_HANDLERS": b"1",  # or it would swallow SIGTERM
+    b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": b"1",
+    b"SDL_JOYSTICK_THREAD": b"1",  # on Windows, hot-plug needs a message loop
+    b"SDL_JOYSTICK_RAWINPUT": b"0",  # through Windows' raw input, an Xbox pad may report only its triggers
+    b"SDL_JOYSTICK_HIDAPI_PS4_RUMBLE": b"1",  # or these pads do not rumble over Bluetooth
+    b"SDL_JOYSTICK_HIDAPI_PS5_RUMBLE": b"1",
+}
 Source = Joystick | evdev.EventDevice
+
+if sys.platform == "darwin":
+    _FOUNDATION = ctypes.CDLL("/System/Library/Frameworks/CoreFoundation.framework/CoreFoundation")
+    _DEFAULT_MODE = ctypes.c_void_p.in_dll(_FOUNDATION, "kCFRunLoopDefaultMode")
 
 
 class Hub:
@@ -20,25 +36,24 @@ class Hub:
         self._instances: set[int] = set()
         self._nodes: dict[tuple[Path, int], evdev.Node | None] = {}
         self._scan_due = 0.0
-        self._sdl = library = sdl.load()
-        library.SDL_SetHint(b"SDL_JOYSTICK_THREAD", b"1")  # on Windows, hot-plug needs a message loop
-        library.SDL_SetHint(b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", b"1")
-        library.SDL_SetHint(b"SDL_JOYSTICK_HIDAPI_PS4_RUMBLE", b"1")  # or these pads are still over Bluetooth
-        library.SDL_SetHint(b"SDL_JOYSTICK_HIDAPI_PS5_RUMBLE", b"1")
-        if library.SDL_InitSubSystem(sdl.INIT_JOYSTICK | sdl.INIT_GAMECONTROLLER) < 0:
-            raise OSError(sdl.error())
-        if library.SDL_InitSubSystem(sdl.INIT_HAPTIC) < 0:
-            self.problem = f"no force feedback: {sdl.error()}"
-        library.SDL_JoystickEventState(0)  # nothing empties the queue
+        for hint, value in HINTS.items():
+            sdl2.SDL_SetHint(hint, value)
+        if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_JOYSTICK | sdl2.SDL_INIT_GAMECONTROLLER) < 0:
+            raise OSError(text(sdl2.SDL_GetError()))
+        if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_HAPTIC) < 0:
+            self.problem = f"no force feedback: {text(sdl2.SDL_GetError())}"
+        sdl2.SDL_JoystickEventState(0)  # nothing empties the queue
 
     def update(self, now: float) -> None:
-        self._sdl.SDL_JoystickUpdate()
+        if sys.platform == "darwin":  # Xbox pads come by the main run loop, which SDL runs only for a window
+            _FOUNDATION.CFRunLoopRunInMode(_DEFAULT_MODE, ctypes.c_double(0), False)
+        sdl2.SDL_JoystickUpdate()
         self._read()
         if now >= self._scan_due:
             self._scan_due = now + SCAN_PERIOD
             self._scan_joysticks()
             self._scan_nodes()
-            self._sdl.SDL_JoystickUpdate()
+            sdl2.SDL_JoystickUpdate()
             self._read()
 
     def _read(self) -> None:
@@ -46,10 +61,9 @@ class Hub:
             self._remove(source)
 
     def _scan_joysticks(self) -> None:
-        library = self._sdl
-        present = {library.SDL_JoystickGetDeviceInstanceID(i): i for i in range(library.SDL_NumJoysticks())}
+        present = {sdl2.SDL_JoystickGetDeviceInstanceID(i): i for i in range(sdl2.SDL_NumJoysticks())}
         for instance, index in present.items():
-            name = sdl.text(library.SDL_JoystickNameForIndex(index))
+            name = text(sdl2.SDL_JoystickNameForIndex(index))
             if instance not in self._instances and self._only in name:
                 try:
                     self._add(Joystick(index))

@@ -7,6 +7,7 @@ from bristle.controls.device.hub import Hub, Source
 from bristle.controls.device.joystick import Joystick
 from bristle.controls.device.mapping import Mapping, travel
 from bristle.controls.device.probe import Probe
+from bristle.controls.device.recognise import recognise
 from bristle.controls.layouts import profile_of
 from bristle.controls.messages import Feel, Link, Report
 from bristle.definitions.settings import Profile
@@ -66,10 +67,15 @@ class Loop:
         return pause
 
     def _take_profiles(self) -> None:
-        known = self._attached
-        self._attached = {s: known.get(s) or (Mapping(Profile()), ForceShaper()) for s in self._hub.sources}
+        known, sources, saved = self._attached, self._hub.sources, self._link.orders.latest.profiles
+        for source in sources:
+            taken = [other.state.identity for other in sources]
+            if isinstance(source, Joystick) and recognise(source.state, source.mapped, saved, taken):
+                known.pop(source, None)
+                source.read()
+        self._attached = {s: known.get(s) or (Mapping(Profile()), ForceShaper()) for s in sources}
         for source, (mapping, _) in self._attached.items():
-            mapping.profile = profile_of(source.state, self._link.orders.latest.profiles)
+            mapping.profile = profile_of(source.state, saved)
 
     def _push(self, wheel: Joystick, now: float, dt: float, feel: Feel | None) -> None:
         orders = self._link.orders.latest
