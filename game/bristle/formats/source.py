@@ -10,8 +10,6 @@ from os import PathLike
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
-from bs4.dammit import UnicodeDammit
-
 from bristle.definitions import folders
 from bristle.definitions.base import InputError
 
@@ -164,6 +162,8 @@ def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
 def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
     """In the encoding of its byte order mark, or else the first of `_ENCODINGS` that it is valid in. Every
     line ends in a plain newline."""
+    from bs4.dammit import UnicodeDammit  # slow to load, and the device process reads no text
+
     text = UnicodeDammit(read_bytes(path, most), user_encodings=_ENCODINGS).unicode_markup
     if text is None or "\0" in text.rstrip("\0"):
         raise InputError(f"{path}: not a text file")
