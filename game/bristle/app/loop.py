@@ -79,7 +79,6 @@ class App:
         self.canvas.begin()
         self._take_input()
         self.screen.frame(self.now, elapsed)
-        self._follow_mode()
         self.window.hide_pointer(not self.screen.shows_pointer)
         self.messages.draw(elapsed, self.screen.message_span)
         self.canvas.finish()

@@ -102,7 +102,8 @@ class Scene:
         self._landscape.cones.update(pose.time, ((each, car.layout) for each, car in cars))
         floor = self._draw_focus(*cars.pop(focus), view)
         self._aim(shot, pose, floor)
-        self._draw_field(cars, shot, floor, shot.eye if view.camera == "free" else pose.position)
+        subject = shot.eye if view.camera == "free" else pose.position
+        self._stage.draw_field_shadows(bool(cars) and self._draw_field(cars, shot, floor, subject))
         self._draw_ghost(ghost)
 
     def destroy(self) -> None:
@@ -178,8 +179,8 @@ class Scene:
             self._light.cast_car(pose.position, 0.62 * car.layout.length + 0.6)
         return floor
 
-    def _draw_field(self, cars: list[tuple[Pose, CarView]], shot: Shot, floor: Array, subject: Array) -> None:
-        """The cars that are not in focus, each only where it can be seen. Shadows are kept near `subject`."""
+    def _draw_field(self, cars: list[tuple[Pose, CarView]], shot: Shot, floor: Array, subject: Array) -> bool:
+        """The other cars, where they can be seen. Returns whether any is near `subject`, to cast a shadow."""
         stage, quality, any_shadow = self._stage, self._stage.quality, False
         centre = subject + shot.axes[0] * (FIELD_REACH / 2)
         across, up = (1 + 2 * abs(slide) for slide in self._slide)
@@ -198,9 +199,9 @@ class Scene:
                 car.draw(pose, car.ground_under(pose, self._world), shown)
             else:
                 car.hide()
-        stage.draw_field_shadows(any_shadow)
         if any_shadow:
             self._light.cast_field(centre)
+        return any_shadow
 
     def _draw_ghost(self, sample: Sample | None) -> None:
         car, look = self._ghost_car, self._views[self._focus].look

@@ -31,7 +31,9 @@ class DrivingScreen(Screen):
 
     @property
     def mode(self) -> Mode:
-        return "driving" if self._moving and not self._drive.autopilot else "watching"
+        """A rewind counts from when its key goes down until the drive has seen it come up."""
+        rewinding = self._drive.physics.rewinding or self._inputs.held("rewind")
+        return "watching" if self._paused or rewinding or self._drive.autopilot else "driving"
 
     @property
     def shows_pointer(self) -> bool:
@@ -41,11 +43,6 @@ class DrivingScreen(Screen):
     def _paused(self) -> bool:
         looking_away = self._presenter.cameras.free or self.coach.all_shown
         return self._presenter.rebuilding or (looking_away and not self._drive.autopilot)
-
-    @property
-    def _moving(self) -> bool:
-        """A rewind counts from when its key goes down until the drive has seen it come up."""
-        return not (self._paused or self._drive.physics.rewinding or self._inputs.held("rewind"))
 
     def act(self, action: str) -> bool:
         drive = self._drive
@@ -77,10 +74,10 @@ class DrivingScreen(Screen):
         return True
 
     def frame(self, now: float, elapsed: float) -> None:
-        drive, flying = self._drive, self._presenter.cameras.free
-        drive.advance(now, elapsed, self._paused)
+        drive, paused, flying = self._drive, self._paused, self._presenter.cameras.free
+        drive.advance(now, elapsed, paused)
         ghost = drive.ghost()
-        self._presenter.draw(drive.moment, elapsed, ghost=ghost, heard=self._moving)
+        self._presenter.draw(drive.moment, elapsed, ghost=ghost, heard=not (paused or drive.physics.rewinding))
         if not flying:
             self._draw_instruments(ghost)
         self.coach.draw(drive.sample, elapsed, not drive.autopilot, flying)
