@@ -62,7 +62,7 @@ class Coach:
             self._canvas.keep("keys", (advice, settings.value.keys), lambda: self._draw(advice))
 
     def _count_stuck(self, sample: np.void, elapsed: float) -> None:
-        """Only getting away clears it: whoever is stuck lets go of the keys to read, or rocks the car."""
+        """Only driving away resets the count, as a stuck player may lift off to read, or rock the car."""
         here = float(sample["x"]), float(sample["y"])
         if math.dist(here, self._stuck_at) > _AWAY:
             self._stuck, self._stuck_at = 0.0, here

@@ -93,7 +93,7 @@ class LiveDrive:
         rewinding = not paused and self._inputs.held("rewind")
         if physics.rewinding and not rewinding:
             self._inputs.restart()
-            self._fit_garage_car()  # whoever edits a tyre and rewinds to try again means the new one
+            self._fit_garage_car()  # a rewind must not undo a change made in the garage or in a file
         physics.rewinding = rewinding
         if rewinding:
             self._messages.say("Rewinding", "rewind", seconds=elapsed + 0.3)
@@ -182,7 +182,7 @@ class LiveDrive:
         self.physics.submit(inflate)
 
     def _advice(self, place: Place) -> str:
-        """Off the tarmac, the wrong car may not get through at all."""
+        """Names the car that suits a loose route, as another may not get through at all."""
         course = self.course_at(place)
         if not course or course.route.car in ("", self.garage.car_source):
             return ""

@@ -39,7 +39,7 @@ def play(launch: Launch) -> None:
     settings = SettingsFile()
     start = prepare(launch, settings)  # bad input is refused before any window opens
     with open_app(launch, settings) as app, closing(Game(app, start)) as game:
-        if not any(unsaved.asked_for for unsaved in game.drive.session.unsaved()):  # closing says why
+        if not any(unsaved.asked_for for unsaved in game.drive.session.unsaved()):  # or `close` raises why
             app.run(game.go_on)
 
 

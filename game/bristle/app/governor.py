@@ -32,7 +32,7 @@ class Governor:
         self.rung = usual if rung is None else min(rung, len(self._rungs) - 1)
         self._frames: list[float] = []
         self._roomy_spells = 0
-        self._patience = _FIRST_PATIENCE  # doubles with each fall, so that the picture does not hunt
+        self._patience = _FIRST_PATIENCE  # doubles with each step down, so that the quality settles
 
     @property
     def graphics(self) -> Graphics:
@@ -43,7 +43,7 @@ class Governor:
         self._frames.append(frame_seconds)
         if len(self._frames) < _JUDGED_FRAMES or sum(self._frames) < _JUDGED_SECONDS:
             return False
-        usual, self._frames = median(self._frames), []  # one long frame is a load, and not the picture
+        usual, self._frames = median(self._frames), []  # the median ignores a hitch from loading
         self._roomy_spells = self._roomy_spells + 1 if usual * self._cost_of_climbing() < _SLOW else 0
         if usual > _SLOW and self.rung < len(self._rungs) - 1:
             self.rung = min(self.rung + (2 if usual > _VERY_SLOW else 1), len(self._rungs) - 1)

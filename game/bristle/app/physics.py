@@ -25,7 +25,7 @@ _MOST_BACKLOG = 24  # steps: after a longer stall, or a sleep, the drive goes on
 _LAG = 2.0  # steps that the picture runs behind, so that it has two to blend even if this thread wakes late
 _KEPT = 4
 _RUTS_EVERY = 24
-_REWIND_RATES, _REWIND_QUICKENS = 4, 360  # it goes one rate faster after each so many steps, up to this
+_REWIND_RATES, _REWIND_QUICKENS = 4, 360  # the fastest rate; steps held between one rate and the next
 _IDLE_WAKE = 0.02  # s
 
 Job = Callable[[Simulation], object]
@@ -97,9 +97,7 @@ class Physics:
     def _tick(self, now: float, origin: float) -> None:
         samples = self.latest.steps
         if self._run_jobs():
-            samples = (
-                np.atleast_1d(self._sim.sample),
-            )  # nothing is drawn between here and where the car was
+            samples = (np.atleast_1d(self._sim.sample),)  # a job may have moved a car: do not blend across it
         reached = math.floor((now - origin) * STEP_RATE + 1e-6)
         steps = int(min(reached - self._counted, _MOST_BACKLOG, self._steps_left))
         self._counted = reached

@@ -71,8 +71,11 @@ class Presenter:
         if (graphics := self._choice.graphics) != self._graphics:
             self._graphics = graphics
             self.scene.set_graphics(graphics)
-        shift, lift = covered[0] / self._canvas.width / 2, covered[1] / self._canvas.height / 2
-        view = replace(SHOWROOM if showroom else self.cameras.view(), shift=shift, lift=lift)
+        view = SHOWROOM if showroom else self.cameras.view()
+        if any(covered):
+            view = replace(
+                view, shift=covered[0] / self._canvas.width / 2, lift=covered[1] / self._canvas.height / 2
+            )
         self.scene.set_ghost_car(ghost_car)
         self.scene.update(moment.samples, elapsed, view, focus, ghost)
         if self._speakers:

@@ -66,7 +66,7 @@ def write_video(
             *("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{width}x{height}"),
             *("-r", str(fps), "-i", "pipe:"),
             *("-f", "f32le", "-ar", str(RATE), "-ac", "2", "-i", f"file:{sound}"),
-            # Players want even sides, and assume these colours of anything the size of HD.
+            # Video players need an even width and height, and assume BT.709 colours.
             *("-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709", "-colorspace", "bt709"),
             *("-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-pix_fmt", "yuv420p", "-c:a", "aac"),
             *("-shortest", "-movflags", "+faststart", "-f", "mp4", f"file:{draft}"),

@@ -9,7 +9,7 @@ from bristle.app.launch import Launch
 from bristle.scene.window import open_window
 
 _USUAL_SIZE = (1280, 720)
-_CENTRED = (-2, -2)  # as Panda3D spells it
+_CENTRED = (-2, -2)  # Panda3D's code for it
 _MOST_FPS, _OFFSCREEN_FPS, _MINIMISED_FPS = 500, 60, 10  # for where vsync does not set the pace
 
 
@@ -27,7 +27,7 @@ class GameWindow:
         self.base.userExit = self.request_close  # the close button; ShowBase would end the process
         for click in ("mouse1", "mouse1-up", "mouse3", "wheel_up", "wheel_down"):
             self.base.accept(click, self.clicks.append, [click])
-        zoom = self.base.pipe.get_display_height() // 720 * 0.5  # half the height of a dense display
+        zoom = self.base.pipe.get_display_height() // 720 * 0.5  # on a dense display, about half its height
         if self._onscreen and not launch.size and zoom > 1:
             self._windowed_size = (int(_USUAL_SIZE[0] * zoom), int(_USUAL_SIZE[1] * zoom))
             self._request(size=self._windowed_size, origin=_CENTRED)

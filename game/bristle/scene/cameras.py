@@ -116,7 +116,7 @@ class Cameras:
         return Shot(pose.to_world(at), head @ pose.axes, fov, 0.08)
 
     def _chase(self, pose: Pose, dt: float) -> Shot:
-        """It trails the way the car is going, and takes its sense of up from the car only round a loop."""
+        """Behind the car's direction of travel. It stays upright, unless the car is on a wall or a loop."""
         forward, _, up = pose.axes
         speed = math.hypot(*pose.velocity.tolist())
         grounded = sum(load > 0 for load in pose.loads) >= 2
@@ -133,7 +133,7 @@ class Cameras:
         way, left, above = _facing(state[:3], sky)
         way = way * math.cos(self._look) + left * math.sin(self._look)
         rush = min(1.0, state[6] / 60)
-        # It rides out bumps by giving way to sudden changes in the rate of climb.
+        # Smooths out bumps: the camera lags sudden changes in the car's vertical speed.
         climb = pose.velocity[2:]
         jolt = max(-0.3, min(0.3, 0.1 * float((self._bounce.follow(climb, dt) - climb)[0])))
         target = pose.position + above * (self.mounts.roof * 0.95) + _UP * (jolt * max(0.0, sky[2]) ** 8)

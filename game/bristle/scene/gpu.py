@@ -41,7 +41,7 @@ class Shape:
         triangles.set_index_type(p3d.Geom.NT_uint32)
         triangles.make_indexed()
         geom.add_primitive(triangles)
-        geom.set_bounds(p3d.OmniBoundingVolume())  # shaders place everything, and owners cull it
+        geom.set_bounds(p3d.OmniBoundingVolume())  # shaders move the vertices, so Panda3D must not cull
         self._node = p3d.GeomNode("")
         self._node.add_geom(geom)
         self._node.set_bounds(p3d.OmniBoundingVolume())
@@ -82,7 +82,7 @@ class Shape:
         (self.path.show if visible else self.path.hide)()
 
     def _fill(self, index: int, rows: Array) -> None:
-        """An array that changes size only grows, and seldom, which spares the driver a new buffer."""
+        """The array grows in large steps and never shrinks, so that the driver seldom reallocates it."""
         handle = self._node.modify_geom(0).modify_vertex_data().modify_array(index).modify_handle()
         room = handle.get_num_rows()
         if len(rows) > room:

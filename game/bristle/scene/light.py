@@ -1,5 +1,7 @@
 """The sun, the haze and the shadow maps. Rain brings cloud."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from bristle.scene.mesh import Array, unit
@@ -30,6 +32,14 @@ _RAINY = np.array(
 )
 _HEAVY_RAIN_MM_H = 50
 FIELD_REACH = 40.0  # m from the middle of the field's shadow map to its sides
+
+
+@lru_cache
+def _sun_projection(half_width: float, half_height: float, half_depth: float) -> Array:
+    """World to clip space, for a box about the origin that is seen from the sun."""
+    matrix = np.eye(4)
+    matrix[:3, :3] = _SUN_AXES / [[half_width], [half_height], [half_depth]]
+    return matrix
 
 
 class Light:
@@ -74,10 +84,9 @@ class Light:
         tall: float = 0.6,
     ) -> None:
         """A low sun sees level ground foreshortened, so the map need not be as `tall` as it is wide."""
-        matrix = np.eye(4)
-        matrix[:3, :3] = _SUN_AXES / [[reach], [reach * tall], [reach * depth]]
+        matrix = _sun_projection(reach, reach * tall, reach * depth).copy()
         # Moving by whole pixels keeps shadows' edges still.
-        matrix[:3, 3] = np.round(matrix[:3, :3] @ centre * (-pixels / 2)) * (2 / pixels)
+        matrix[:3, 3] = np.rint(matrix[:3, :3] @ centre * (-pixels / 2)) * (2 / pixels)
         self._stage.aim(which, matrix, centre)
         matrix[:3, 3] += 1
         self._stage.frame[row : row + 4] = matrix.T / 2

@@ -24,7 +24,7 @@ from bristle.scene.stage import FrameRow, Pass, Stage, projection
 from bristle.scene.window import Window
 
 _ORIGIN_STEP = 2000.0  # m: on an endless plane the origin follows the focus, for single precision's sake
-_DEFAULT_VIEW = View()
+_DEFAULT_VIEW, _IDENTITY = View(), np.eye(4)
 _FOCUS_FROM_INSIDE = Shown.INSIDE | Shown.MIRRORED | Shown.CAR_SHADOW
 _FOCUS_FROM_OUTSIDE = Shown.OUTSIDE | Shown.MIRRORED | Shown.CAR_SHADOW
 
@@ -163,7 +163,7 @@ class Scene:
         stage.frame[FrameRow.SCREEN, :3] = 1 / wide, 1 / tall, 2 * math.tan(shot.fov / 2) / tall
         stage.frame[FrameRow.FLOOR] = floor
         if stage.quality.mirrors:
-            mirror = np.eye(4)
+            mirror = _IDENTITY.copy()
             mirror[:3] -= 2 * floor[:3, None] * floor
             matrix[0] *= -1  # a second flip, so that triangles still face the same way
             stage.aim(Pass.MIRROR, matrix @ mirror, mirror[:3, :3] @ shot.eye + mirror[:3, 3])

@@ -18,7 +18,7 @@ def add_sky(stage: Stage) -> None:
 
 
 def add_mountains(stage: Stage, world: World, centre: tuple[float, float], radius: float) -> None:
-    """A ring round the land. On an endless plane it travels with the eye, and so is never reached."""
+    """A ring round the land. On an endless plane it moves with the camera, so it stays on the horizon."""
     spokes, rings = ((110, 12), (220, 40), (300, 64))[stage.quality.level]
     depth = np.linspace(0, 1, rings)[:, None] ** 1.1
     angle = np.linspace(0, 2 * np.pi, spokes + 1) - np.arange(rings)[:, None] * np.pi / spokes

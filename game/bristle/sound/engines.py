@@ -12,8 +12,8 @@ HARMONICS = 110  # of the cycle; at 20,000 rpm the last is still below half the 
 
 
 class Exhaust(NamedTuple):
-    pulses: tuple[float, ...]  # the strength of each firing, in order: uneven pipes give the lower beats
-    sharpness: float  # the harmonic of the cycle above which a loaded pulse has little
+    pulses: tuple[float, ...]  # the strength of each firing, in order: unequal ones add the low harmonics
+    sharpness: float  # the harmonic of the cycle at which a loaded pulse's spectrum rolls off
     rasp: float
     pipe_hz: tuple[float, float, float, float]
     pipe_gain: tuple[float, float, float, float]

@@ -10,7 +10,7 @@ from bristle.definitions.setup import Entrant
 from bristle.definitions.surface import Surface
 from bristle.sound.voice import Voice
 
-NEAR, EARSHOT = 6.0, 300.0  # m: a car beyond the first is half as loud at twice the distance
+NEAR, EARSHOT = 6.0, 300.0  # m: beyond NEAR the level falls as 1 / distance, and at EARSHOT it is gone
 WIDEST_PAN = 0.8  # the far ear always hears a little
 
 

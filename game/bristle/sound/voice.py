@@ -33,8 +33,8 @@ BANDS = {
     "wading": Band(480, 0.8, density=0.01, fall=0.25),
 }
 RIB_SPACING = 0.4  # m, on a kerb
-NO_BLOW = 45.0  # m/s²: more than tyres or a loop can give
-BLOW_TIME = 0.04  # s
+LEAST_IMPACT = 45.0  # m/s²: more than tyres or a loop can give
+IMPACT_TIME = 0.04  # s
 
 
 class Voice:
@@ -45,7 +45,7 @@ class Voice:
             bands = list(BANDS.values())[4 * bank : 4 * bank + 4]
             noises.hz, noises.width, noises.density, noises.fall = zip(*bands, strict=True)
         self._before = (math.nan, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
-        self._blow, self._blow_at = 0.0, 0.0
+        self._last_impact, self._last_impact_at = 0.0, 0.0
         self.set_car(car, surfaces)
 
     def set_car(self, car: Car, surfaces: Sequence[Surface]) -> None:
@@ -62,12 +62,12 @@ class Voice:
         wanted, speed = self._wanted, float(sample["speed"])
         self._engine(sample, self._car)
         levels = self._tyres(sample, self._car, speed)
-        blow = self._impact(sample)
+        impact = self._impact(sample)
         if aboard:
             rain = math.sqrt(min(1.0, float(sample["rain_mm_h"]) / 60))
             levels["wind"] = 0.07 * min(1.5, (speed / 55) ** 2)
             levels |= {"drizzle": 0.016 * rain, "drops": 0.014 * rain}
-        levels |= {"thud": 0.7 * math.sqrt(blow), "crunch": 0.4 * blow, "metal": 0.15 * blow}
+        levels |= {"thud": 0.7 * math.sqrt(impact), "crunch": 0.4 * impact, "metal": 0.15 * impact}
         ordered = [levels.get(name, 0.0) for name in BANDS]
         for bank, noises in enumerate(wanted.noises):
             noises.level = ordered[4 * bank : 4 * bank + 4]
@@ -122,7 +122,7 @@ class Voice:
         return {name: loudness[name] * math.sqrt(power[name]) for name in power}
 
     def _impact(self, sample: Any) -> float:
-        """0 to 1. A blow may fall between two frames, so it is also told from the velocity."""
+        """0 to 1. An impact may fall between two frames, so a sudden change of velocity counts too."""
         time, yaw = float(sample["t"]), float(sample["yaw"])
         level = complex(sample["vx"], sample["vy"]) * complex(math.cos(yaw), math.sin(yaw))
         velocity = (level.real, level.imag, float(sample["vz"]))
@@ -131,8 +131,8 @@ class Voice:
         dt, change = time - then, float(sample["impact"])
         reach = max(math.hypot(*velocity), math.hypot(*velocity_then)) * dt + 0.05
         if 0 < dt < 0.25 and math.dist(place, place_then) < reach:  # and not a reset or a jump in a replay
-            change = max(change, math.dist(velocity, velocity_then) - NO_BLOW * dt)
-        blow = ramp(change, 0.05, 8) ** 0.7
-        if blow > self._blow or not 0 <= time - self._blow_at < BLOW_TIME:
-            self._blow, self._blow_at = blow, time
-        return self._blow
+            change = max(change, math.dist(velocity, velocity_then) - LEAST_IMPACT * dt)
+        impact = ramp(change, 0.05, 8) ** 0.7
+        if impact > self._last_impact or not 0 <= time - self._last_impact_at < IMPACT_TIME:
+            self._last_impact, self._last_impact_at = impact, time
+        return self._last_impact

@@ -44,7 +44,9 @@ class Canvas:
         self._shapes: list[bytes] = []
         self._shown = b""
         self._picture: p3d.Texture | None = None
-        window.cam2d.node().get_display_region(0).set_clear_depth_active(False)  # nothing flat tests it
+        window.cam2d.node().get_display_region(0).set_clear_depth_active(
+            False
+        )  # the canvas needs no depth test
         self._node = window.render2d.attach_new_node(_instanced_quad())
         self._node.set_transparency(p3d.TransparencyAttrib.M_alpha)
         stages = (
@@ -107,7 +109,9 @@ class Canvas:
         """A band inside `radius`, between two angles."""
         middle, half = (span[0] + span[1]) / 2, abs(span[1] - span[0]) / 2
         sine, cosine = math.sin(half), math.cos(half)
-        lowest = cosine * (radius - width if cosine > 0 else radius)  # its box is no larger than it must be
+        lowest = cosine * (
+            radius - width if cosine > 0 else radius
+        )  # a tight bounding box shades fewer pixels
         rise = (radius + lowest) / 2
         centre = (x + rise * math.sin(middle), y - rise * math.cos(middle))
         frame = (*centre, radius * sine if cosine > 0 else radius, radius - rise)

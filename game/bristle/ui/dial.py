@@ -67,7 +67,7 @@ class Dial:
         return _SWEEP * (2 * min(max(rpm / (self._marks * self._mark_rpm), 0), 1) - 1)
 
     def _draw_band(self, x: float, y: float, rpm: float, colour: Colour) -> None:
-        """A piece for each mark: a software renderer pays for all of an arc's box."""
+        """In short arcs, as a software renderer shades every pixel of an arc's bounding box."""
         step, reached = 2 * _SWEEP / self._marks, self._angle(rpm)
         for mark in range(self._marks):
             start = mark * step - _SWEEP + _GAP / 2
@@ -99,7 +99,7 @@ class Dial:
         for name, lit, colour in (
             ("LOW", sample["low_range"], COOL),
             ("LOCKED", sample["lockers"], COOL),
-            ("PARKED", held and at_rest, COOL),  # a car that has just been placed holds itself
+            ("PARKED", held and at_rest, COOL),  # a car that has just been placed has its brakes held
             ("HANDBRAKE", held and not at_rest, BAD),
             ("STALLED", sample["stalled"], BAD),
         ):

@@ -48,7 +48,7 @@ class Atlas:
 
     def glyph(self, letter: str, style: Type) -> Glyph:
         if (letter, style) not in self._glyphs:
-            # Digits come together, so that a changing number costs one upload and not ten.
+            # All ten digits are added at once, so that a changing number costs one upload and not ten.
             for each in "0123456789" if letter in "0123456789" else letter:
                 self._glyphs[each, style] = self._add(each, style)
         return self._glyphs[letter, style]

@@ -131,7 +131,7 @@ class Menu:
 
     def _draw_sections(self) -> None:
         canvas = self._canvas
-        for bristle in range(4):  # tread bristles, bending further along the patch
+        for bristle in range(4):  # the logo: tread bristles, each bent further than the last
             x = 34 + 7 * bristle
             canvas.line(x, 53, x + bristle * 3.4, 71, 3.6, ACCENT)
         canvas.text("Bristle", 80, 62, TITLE)

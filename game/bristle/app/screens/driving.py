@@ -77,7 +77,9 @@ class DrivingScreen(Screen):
         drive, paused, flying = self._drive, self._paused, self._presenter.cameras.free
         drive.advance(now, elapsed, paused)
         ghost = drive.ghost()
-        self._presenter.draw(drive.moment, elapsed, ghost=ghost, heard=not (paused or drive.physics.rewinding))
+        self._presenter.draw(
+            drive.moment, elapsed, ghost=ghost, heard=not (paused or drive.physics.rewinding)
+        )
         if not flying:
             self._draw_instruments(ghost)
         self.coach.draw(drive.sample, elapsed, not drive.autopilot, flying)

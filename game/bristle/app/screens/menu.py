@@ -50,6 +50,7 @@ class MenuScreen(Screen):
         return True
 
     def point(self, mouse: Mouse) -> None:
+        mouse.end_drag()
         setup = self._inputs.setup
         if not setup:
             self.menu.take_mouse(mouse.pointer, mouse.clicks)
@@ -59,7 +60,6 @@ class MenuScreen(Screen):
             answer = answer_at(self._canvas, len(setup.choices), *mouse.pointer) if setup.choices else 0
             if answer is not None:
                 setup.choose(answer)
-        mouse.end_drag()
 
     def frame(self, now: float, elapsed: float) -> None:
         drive, presenter = self._drive, self._presenter

@@ -72,7 +72,7 @@ def _lugs(tyre: Tyre, count: int) -> Mesh:
 
 
 def _rim(radius: float, half: float, design: _Rim, sides: int) -> Mesh:
-    """What spins into a blur is marked with the brightness that it blurs to."""
+    """Parts that blur at speed carry, in BLURRED, the brightness that they fade to."""
     face, blurred = 0.88 * half, 0.1 + design.spoke_share * float(np.mean(design.colour[:3]))
     lip = [
         (radius + 0.006, face),

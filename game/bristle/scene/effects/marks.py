@@ -8,7 +8,7 @@ from bristle.scene.gpu import Shape
 from bristle.scene.pose import Pose
 from bristle.scene.stage import SQUARE, Layer, Stage
 
-# Each is a strip from `start` (with its time) by `run` (with how near the eye it gives way to a rut).
+# Each is a strip from `start` (with its time) by `run` (with the distance within which a rut replaces it).
 # The edges are half its width at each end, with its opacity there.
 _COLUMNS = {"start": 4, "run": 4, "first_edge": 4, "last_edge": 4, "ink": 3}
 _STRIDE, _LONGEST = 0.45, 12.0  # m

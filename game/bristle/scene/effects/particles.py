@@ -105,7 +105,7 @@ class Particles:
             ago = self._since_puff + turn * self._interval  # so that a slow frame leaves an even trail
             for point, roll, wheel, (kind, colour, strength) in sources:
                 throw = kind.thrown * max(-22.0, min(22.0, roll))
-                lead = self._interval * wheel / 4  # and the four trails do not fall in step
+                lead = self._interval * wheel / 4  # staggers the four wheels' puffs
                 start = [p - v * (ago + lead) + u * 0.12 for p, v, u in zip(point, velocity, up, strict=True)]
                 launch = [
                     v * kind.carried - f * throw + u * abs(throw) * 0.6

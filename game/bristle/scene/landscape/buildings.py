@@ -51,7 +51,7 @@ def plain_buildings(props: Sequence[Prop]) -> list[Stamp]:
     walls, tiles = np.array([_colours(prop) for prop in props]).swapaxes(0, 1)
     eaves, roof = xyz(0, 0, height), xyz(length, width, _rise(np.minimum(length, width)))
     stamps = [(CUBE, xyz(0, 0, height / 2 - 1), xyz(length, width, height + 2), walls)]
-    # The ridge runs the long way: the roof that runs the other is shrunk out of sight.
+    # Each gets a roof in both directions; the one whose ridge runs the short way is shrunk to nothing.
     for turn, fits in (0, width <= length), (np.pi / 2, width > length):
         size = np.where(fits[:, None], roof, 1e-3)
         stamps += [

@@ -69,7 +69,7 @@ class Cover:
         return rows.reshape(-1, rows.shape[-1])
 
     def _woods(self, world: World, pixels: int) -> Image.Image:
-        """The land darkens under trees, which also stands for them beyond where they are drawn."""
+        """The land is darker under trees, so that a forest still shows where it is too far off to draw."""
         bare, cells = self._named[world.track.surface], max(1, min(512, round(pixels / self._scale / 14)))
         feet = [stand.feet[:, :2] for stand in world.stands if stand.kind != "rock"]
         places = (np.concatenate([np.empty((0, 2)), *feet]) - self._corner) * self._scale / pixels

@@ -35,7 +35,7 @@ class Terrain:
         for level, shape in enumerate(self._levels):
             passes = (Pass.MAIN, Pass.MIRROR) if world.bounds and 3 <= level <= 5 else (Pass.MAIN,)
             stage.add(shape, shader, Layer.LAND, passes, **cover.inputs)
-        self._culls = stage.quality.level == 0  # where each triangle costs more than choosing it does
+        self._culls = stage.quality.level == 0  # worth culling only where triangles are dear
         self._wedge = _ALL_ROUND
         self._paved_over: dict[int, Array] = {}  # for the finest levels, which vertices a road hides
         self._grass = None
@@ -79,7 +79,7 @@ class Terrain:
                 shape.set_triangles(self.triangles(level))
 
     def vertices(self, level: int) -> Array:
-        """Each also knows where the next level would put it, and the shader eases it there with distance."""
+        """Each also holds its height on the next coarser level, which the shader morphs it towards."""
         cell, grid = FINEST_CELL * 2**level, self._sampled(level)
         west, south = grid[0, 0, :2].tolist()
         vertices = grid[2:-2, 2:-2].copy()

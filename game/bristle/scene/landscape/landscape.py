@@ -44,7 +44,7 @@ class Landscape:
         self._shadow_centre = (math.inf, 0.0)
 
     def follow(self, sight: Sight, car_x: float, car_y: float) -> None:
-        """Work that is nearly due is done early in a quiet frame, so that little falls in any one."""
+        """A frame with nothing else to update does work that is nearly due, to spread the cost."""
         lead = LEAD / max(LEAD, math.hypot(car_x - sight.x, car_y - sight.y))
         busy = self._land.follow(sight.x + (car_x - sight.x) * lead, sight.y + (car_y - sight.y) * lead)
         for index, chooser in enumerate(self._choosers):

@@ -22,7 +22,7 @@ _GIRTH = 13  # the column that marks what takes its width from the instance's ra
 
 
 def _trunk(height: float, sides: int) -> Mesh:
-    """It goes on underground, where distant land is drawn too low."""
+    """It reaches below the ground, so that it does not float where distant land is drawn too low."""
     return lathe([(1.15, -0.15), (0.7, height)], sides, TRUNK).having(_GIRTH, 1)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from bristle.scene.gpu import Shape
 from bristle.scene.mesh import Array, Numbers
 
-_TRAVEL, _TURN = 12.0, math.radians(14)  # a choice holds for this much
+_TRAVEL, _TURN = 12.0, math.radians(14)  # how far the camera may move and turn before things are culled again
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Sight:
         return min(math.pi, self.spread + _TURN)
 
     def covers(self, other: "Sight", share: float = 1.0) -> bool:
-        """Whether what was chosen for this sight still serves the other."""
+        """Whether the culling done for this sight is still good for the other."""
         turn = abs(math.remainder(other.heading - self.heading, math.tau))
         near = math.hypot(other.x - self.x, other.y - self.y) < _TRAVEL * share
         return near and turn + abs(other.spread - self.spread) < _TURN * share

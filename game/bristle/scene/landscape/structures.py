@@ -71,7 +71,7 @@ class Structures:
         self._seen.draw(chosen)
 
     def _adorn_nearest(self, sight: Sight, pieces: Pieces) -> None:
-        """All round, ready for a turn. Only a few are new in any one frame, unless the eye has jumped."""
+        """Behind the camera too, in case it turns. A frame builds only a few, unless the camera jumped."""
         count, eye = len(self._crowd), (sight.x, sight.y)
         gaps = np.hypot(pieces.x[:count] - sight.x, pieces.y[:count] - sight.y)
         nearest = gaps.argpartition(_MOST_ORNATE)[:_MOST_ORNATE]
