@@ -20,6 +20,7 @@ from bristle.definitions.events import Event
 from bristle.definitions.setup import Setup
 from bristle.formats.source import opened
 from bristle.recording.chunks import BODY, CHUNK_STEPS, unpack
+from bristle.recording.format_1 import resolve_resets
 from bristle.recording.frames import MAGIC, SIGNATURE, Damage, inflate, read_frames
 from bristle.recording.tape import MOST_EVENTS, MOST_HOURS, Return, Tape
 from bristle.recording.versions import FORMAT
@@ -83,7 +84,9 @@ def read_recording(path: Path) -> Recording:
             if last_checksum is not None and file.read(1):
                 raise Damage("something follows its end")
         except Damage as damage:
+            resolve_resets(tape)
             return Recording(path, title, tape, None, str(damage))
+        resolve_resets(tape)
         return Recording(path, title, tape, last_checksum)
 
 

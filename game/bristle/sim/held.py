@@ -6,13 +6,9 @@ gear, revs and times are then the recording's own; wheels, forces and ruts are t
 
 from functools import lru_cache, partial
 
-import numpy as np
-
-from bristle.core.simulation import PAGE_STEPS, POSE_STEPS
-from bristle.definitions.events import Event, Place, Reset
+from bristle.core.simulation import PAGE_STEPS
 from bristle.recording.path import holds
-from bristle.recording.tape import Return, Rows, Tape
-from bristle.recording.trace import trace_rows
+from bristle.recording.tape import Rows, Tape
 from bristle.sim.simulation import Simulation
 
 
@@ -28,9 +24,6 @@ class HeldSimulation(Simulation):
         held = self._holds(self.tape.steps, len(controls))
         return self._advance(len(controls), log, self._core.feed_held(controls, held))
 
-    def apply(self, event: Event) -> None:
-        super().apply(Reset(self._destination()) if event == Reset() else event)
-
     def _rerun(self, start: int, controls: Rows) -> None:
         self._core.rerun(controls, self._holds(start, len(controls)))
 
@@ -38,16 +31,6 @@ class HeldSimulation(Simulation):
         """No run of a tape's controls crosses the end of a page."""
         page, offset = divmod(start, PAGE_STEPS)
         return self._page_of_holds(page)[offset : offset + steps]
-
-    def _destination(self) -> Place | None:
-        """Of a reset that did not store one: the next pose, by when the car has hardly moved."""
-        tape, start = self._recorded, self.tape.steps - self.tape.steps % POSE_STEPS
-        stop = start + POSE_STEPS
-        between = tape.events[len(self.tape.events) : tape.mark_at(stop).events]
-        if stop > tape.steps or any(isinstance(event, Place | Return) for _, event in between):
-            return None
-        x, y, z, yaw = np.array(trace_rows(tape, start, stop)[["x", "y", "z", "yaw"]].item()).clip(-1e6, 1e6)
-        return Place(x, y, yaw, z=z)
 
 
 def _page_of_holds(tape: Tape, page: int) -> Rows:
