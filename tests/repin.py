@@ -18,7 +18,7 @@ from bristle.core.simulation import SAMPLE, joined
 from bristle.recording import versions
 from bristle.recording.reader import read_recording
 from bristle.sim.replay import Replay
-from support.drives import FIXTURES, RATE, eventful_drive
+from support.drives import FIXTURES, RATE, eventful_drive, field_drive
 from support.schema import breaches, schema_of
 
 PIN, SCHEMA = FIXTURES / "pinned.json", FIXTURES / "schema.json"
@@ -60,7 +60,7 @@ def main():
     unreleased = parser.parse_args().unreleased
     fixture, physics = FIXTURES / f"format-{versions.FORMAT}.drive", versions.PHYSICS
     if not fixture.exists():
-        eventful_drive(40).save(fixture)
+        field_drive(eventful_drive(40)).save(fixture)
     if not breaches(json.loads(SCHEMA.read_text()), schema_of()):
         SCHEMA.write_text(json.dumps(schema_of()) + "\n")
     if not unreleased and (change := first_change(json.loads(PIN.read_text()))):

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    **dict.fromkeys(("Inflate", "Place", "Rain", "Refit", "Reset"), "definitions.events"),
     "InputError": "definitions.base",
     "Simulation": "sim.simulation",
     "TyreRig": "sim.rig",

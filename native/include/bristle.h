@@ -1,5 +1,5 @@
 // The core's public interface. SI units and ISO 8855 axes (x forward, y left, z up) unless a name says
-// otherwise. Every struct is plain data without pointers or padding, so it can be copied and hashed.
+// otherwise. A World, a Model and every state are plain data without pointers, so they can be copied.
 #pragma once
 
 #include "bristle/body.h"

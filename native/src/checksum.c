@@ -5,7 +5,7 @@
 
 #define HASH(value) hash = hash_bytes(hash, &(value), sizeof(value))
 
-static uint64_t hash_car(uint64_t hash, const BrState *car) {
+static uint64_t hash_car(uint64_t hash, const BrCarState *car) {
     const BrMotion *motion = &car->motion;
     HASH(motion->body.position);
     HASH(motion->body.orientation);
@@ -31,13 +31,16 @@ static uint64_t hash_car(uint64_t hash, const BrState *car) {
     return hash;
 }
 
-uint64_t br_checksum(const BrState *state) {
+uint64_t br_checksum(const BrSimulation *sim) {
+    const BrWorldState *state = sim->state;
     uint64_t hash = 1;
     HASH(state->step);
     HASH(state->weather.rain_mm_h);
     HASH(state->weather.wetness);
     HASH(state->weather.level_mm);
-    hash = hash_car(hash, state);
-    HASH(state->rut_hash);
+    for (int i = 0; i < sim->count; i++) {
+        hash = hash_car(hash, sim->cars[i].state);
+        HASH(sim->cars[i].ruts->hash);
+    }
     return hash;
 }

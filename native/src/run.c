@@ -1,53 +1,84 @@
-#include "math/space.h"
-#include "tape.h"
+// The one loop: ask each driver for controls, step, and record.
+#include "car/progress.h"
+#include "driver/driver.h"
+#include "record.h"
+#include "step.h"
 #include <stddef.h>
 
-int64_t br_run(const BrSimulation *sim, const BrControls *controls, int32_t stride, int64_t steps,
-               BrSample *log) {
-    for (int64_t i = 0; i < steps; i++, controls += stride)
-        step_on_tape(sim, controls, log ? log + i : i == steps - 1 ? sim->latest : NULL);
-    if (log && steps > 0)
-        *sim->latest = log[steps - 1];
-    return steps;
+static Sight sight_of(const BrSimulation *sim, const BrEntrant *car) {
+    return (Sight){sim->world, sim->state, car->model, car->state};
 }
 
-int64_t br_run_held(const BrSimulation *sim, const BrControls *controls, const BrHold *holds, int64_t steps,
-                    BrSample *log) {
-    for (int64_t i = 0; i < steps; i++) {
-        step_held(sim, controls + i, holds + i, sim->latest);
-        put_on_tape(sim, controls + i);
-        if (log)
-            log[i] = *sim->latest;
+// Whoever did not drive the last step starts afresh, from how the car is.
+static void take_seat(const BrSimulation *sim, BrEntrant *car) {
+    const BrOrders *orders = &car->orders;
+    BrDriver *driver = &car->driver;
+    Sight sight = sight_of(sim, car);
+    if (orders->seat == BR_STEADY)
+        driver->controls = controls_for(&orders->steady);
+    else if (orders->seat == BR_PLAYER && driver->seat != BR_PLAYER)
+        driver->aid = aid_taking_over(&sight);
+    else if (orders->seat == BR_PILOT && driver->seat != BR_PILOT)
+        driver->pilot = pilot_taking_over(&sight, &orders->line, &driver->controls);
+    driver->seat = orders->seat;
+}
+
+// Leaves the controls with the driver, and returns where a recording has the car, if it is to be held there.
+INLINE const BrHold *ask_driver(BrSimulation *sim, BrEntrant *car) {
+    BrOrders *orders = &car->orders;
+    BrDriver *driver = &car->driver;
+    if (orders->seat == BR_SCRIPT) {
+        driver->controls = *orders->script++;
+        const BrHold *hold = orders->holds ? orders->holds++ : NULL;
+        return hold && hold->known ? hold : NULL;
     }
-    return steps;
+    if (orders->seat == BR_PLAYER) {
+        Sight sight = sight_of(sim, car);
+        driver->controls = aid_player(&sight, &driver->aid, &orders->input);
+    } else if (orders->seat == BR_PILOT && is_deciding(&driver->pilot, sim->state->step)) {
+        Sight sight = sight_of(sim, car);
+        driver->controls = pilot_car(&sight, &driver->pilot, &orders->line, orders->skill);
+        if (driver->pilot.outcome != BR_UNDER_WAY)
+            tell(sim, car, BR_HALTED);
+    }
+    return NULL;
 }
 
-void br_rerun(const BrSimulation *sim, const BrControls *controls, const BrHold *holds, int64_t steps) {
-    for (int64_t i = 0; i < steps; i++) {
-        if (holds)
-            step_held(sim, controls + i, holds + i, sim->latest);
-        else if (i < steps - 1)
-            step_quietly(sim, controls + i);
+INLINE int64_t run(BrSimulation *sim, int count, int64_t steps, BrSample *log, int32_t logged) {
+    Turn turns[BR_MOST_CARS];
+    int64_t taken = 0;
+    for (bool last = false; !last;) {
+        for (int i = 0; i < count; i++) {
+            turns[i].hold = ask_driver(sim, sim->cars + i);
+            turns[i].controls = &sim->cars[i].driver.controls;
+        }
+        // Observing costs a third of a step, so it is done only for the log and at the end. News that comes
+        // out of a step therefore ends the run one step later.
+        last = ++taken == steps || sim->news;
+        for (int i = 0; i < count; i++) {
+            bool wanted = log && (logged == i || logged == BR_EVERYONE);
+            turns[i].sample = wanted ? log++ : last ? sim->cars[i].sample : NULL;
+        }
+
+        if (count > 1 || RARELY(turns->hold))
+            step_world(sim, turns);
+        else if (turns->sample)
+            step_alone_observed(sim, turns->controls, turns->sample);
         else
-            step_observed(sim, controls + i, sim->latest);
+            step_alone(sim, turns->controls);
+        if (sim->page)
+            record_step(sim, count);
     }
+    for (int i = 0; i < count; i++)
+        if (turns[i].sample != sim->cars[i].sample)
+            *sim->cars[i].sample = *turns[i].sample;
+    return taken;
 }
 
-void mark_tape(BrPage *page, const BrState *state) {
-    const BrBody *body = &state->motion.body;
-    page->poses[page->steps / BR_POSE_STEPS - 1] = (BrPose){
-        .t = (double)state->step / BR_STEP_RATE,
-        .x = body->position[0],
-        .y = body->position[1],
-        .z = body->position[2],
-        .orientation = body->orientation,
-        .speed = length(body->velocity),
-        .rpm = state->motion.drivetrain.engine_speed * (30 / PI),
-        .rain_mm_h = state->weather.rain_mm_h,
-        .wetness = state->weather.wetness,
-        .level_water_mm = state->weather.level_mm,
-        .gear = state->motion.drivetrain.gear,
-    };
-    if (page->steps % BR_STEP_RATE == 0)
-        page->checksums[page->steps / BR_STEP_RATE - 1] = br_checksum(state);
+int64_t br_run(BrSimulation *sim, int64_t steps, BrSample *log, int32_t logged) {
+    if (steps < 1)
+        return 0;
+    for (int i = 0; i < sim->count; i++)
+        take_seat(sim, sim->cars + i);
+    return sim->count == 1 ? run(sim, 1, steps, log, logged) : run(sim, sim->count, steps, log, logged);
 }

@@ -1,60 +1,82 @@
-// Makes a script's calls on the core, with no Python, and prints the checksums after each.
+// Makes a script's calls on the core, with no Python, and prints the checksum and samples after each.
 // The script comes on standard input: each Call is followed by `size` bytes.
 #include "bristle.h"
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef enum { WORLD, MODEL, STATE, LATEST, RUN, PLACE, FIT_TYRES, REFIT, SETTLE_WEATHER } Kind;
+typedef enum { WORLD, WORLD_STATE, MODEL, STATE, RUTS, RUN, PLACE, RESET, REFIT, SETTLE_WEATHER } Kind;
 
 typedef struct {
     int64_t kind, size;
-    double x, y, z, heading, speed;
+    int64_t count, car; // how many cars there are, and which one is meant
+    int64_t flags[2];
 } Call;
 
-static BrState state;
-static BrSample latest;
-static BrPage page;
+static BrSimulation sim;
+static BrWorldState world_state;
+static BrSample samples[BR_MOST_CARS];
+
+static void run(const BrControls *controls, int64_t steps) {
+    for (int i = 0; i < sim.count; i++)
+        sim.cars[i].orders = (BrOrders){.seat = BR_SCRIPT, .script = controls + i * steps};
+    for (; steps; sim.news = 0)
+        steps -= br_run(&sim, steps, NULL, 0);
+}
+
+// Returns whether the core was called.
+static int carry_out(const Call *call, void *data) {
+    BrEntrant *car = sim.cars + call->car;
+    sim.count = (int32_t)call->count;
+    switch ((Kind)call->kind) {
+    case WORLD:
+        sim.world = data;
+        return 0;
+    case WORLD_STATE:
+        world_state = *(BrWorldState *)data;
+        return 0;
+    case MODEL:
+        car->model = data;
+        return 0;
+    case STATE:
+        free(car->state);
+        car->state = data;
+        return 0;
+    case RUTS:
+        free(car->ruts);
+        car->ruts = data;
+        return 0;
+    case RUN:
+        run(data, call->size / call->count / (int64_t)sizeof(BrControls));
+        return 1;
+    case PLACE:
+        br_place(&sim, car, data);
+        return 1;
+    case RESET:
+        br_reset(&sim, car, data);
+        return 1;
+    case REFIT:
+        br_refit(&sim, car, data, call->flags[0], call->flags[1]);
+        return 1;
+    case SETTLE_WEATHER:
+        br_settle_weather(&sim, *(float *)data);
+        return 1;
+    }
+    return 0;
+}
 
 int main(void) {
-    BrSimulation sim = {.state = &state, .latest = &latest, .page = &page};
+    sim.state = &world_state;
+    for (int i = 0; i < BR_MOST_CARS; i++)
+        sim.cars[i].sample = samples + i;
     for (Call call; fread(&call, sizeof call, 1, stdin) == 1;) {
         void *data = malloc((size_t)call.size + 1);
         if (fread(data, 1, (size_t)call.size, stdin) != (size_t)call.size)
             return 1;
-        switch ((Kind)call.kind) {
-        case WORLD:
-            sim.world = data;
+        if (!carry_out(&call, data))
             continue;
-        case MODEL:
-            sim.model = data;
-            continue;
-        case STATE:
-            state = *(BrState *)data;
-            continue;
-        case LATEST:
-            latest = *(BrSample *)data;
-            continue;
-        case RUN:
-            page.steps = 0;
-            br_run(&sim, data, 1, call.size / (int64_t)sizeof(BrControls), NULL);
-            break;
-        case PLACE:
-            br_place(&sim, call.x, call.y, call.z, (float)call.heading, (float)call.speed);
-            break;
-        case FIT_TYRES:
-            br_fit_tyres(&sim);
-            break;
-        case REFIT:
-            br_refit(&sim);
-            break;
-        case SETTLE_WEATHER:
-            br_settle_weather(&state.weather);
-            break;
-        }
-        free(data);
-        printf("%llu ", (unsigned long long)br_checksum(&state));
-        for (size_t i = 0; i < sizeof latest; i++)
-            printf("%02x", ((unsigned char *)&latest)[i]);
+        printf("%llu:", (unsigned long long)br_checksum(&sim));
+        for (size_t i = 0; call.kind == RUN && i < sim.count * sizeof *samples; i++)
+            printf("%02x", ((unsigned char *)samples)[i]);
         putchar('\n');
     }
     return 0;

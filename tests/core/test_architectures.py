@@ -11,16 +11,15 @@ import numpy as np
 import pytest
 
 import toolchain
-from bristle.core import simulation
 from bristle.core.library import ffi, lib
 from bristle.core.simulation import SAMPLE
 from bristle.recording.reader import read_recording
 from bristle.sim.replay import Replay
-from support.drives import RATE, eventful_drive
+from support.drives import RATE, eventful_drive, field_drive
 from support.outside import program
 
 OTHER = "x86_64" if platform.machine().lower() in ("aarch64", "arm64") else "aarch64"
-WORLD, MODEL, STATE, LATEST, RUN, PLACE, FIT_TYRES, REFIT, SETTLE_WEATHER = range(9)
+WORLD, WORLD_STATE, MODEL, STATE, RUTS, RUN, PLACE, RESET, REFIT, SETTLE_WEATHER = range(10)
 
 
 class Scribe:
@@ -32,57 +31,62 @@ class Scribe:
     def __getattr__(self, name):
         return getattr(lib, name)
 
-    def br_run(self, sim, controls, stride, steps, log):
-        for first in range(0, steps, RATE):
-            count = min(RATE, steps - first)
-            data = b"".join(ffi.buffer(controls + (first + i) * stride)[:] for i in range(count))
-            self._call(sim, RUN, data, lib.br_run, (controls + first * stride, stride, count, ffi.NULL))
-        return steps
+    def br_run(self, sim, steps, _, logged):
+        steps = min(steps, RATE)
+        self._send_changes(sim)
+        scripts = [car.orders.script for car in sim.cars[0 : sim.count]]
+        taken = lib.br_run(sim, steps, ffi.NULL, logged)
+        self._called(sim, RUN, b"".join(ffi.buffer(each[0:taken])[:] for each in scripts))
+        return taken
 
-    def br_place(self, sim, *place):
-        self._call(sim, PLACE, b"", lib.br_place, place)
+    def br_place(self, sim, car, at):
+        self._event(sim, PLACE, lib.br_place, car, at)
 
-    def br_fit_tyres(self, sim):
-        self._call(sim, FIT_TYRES, b"", lib.br_fit_tyres)
+    def br_reset(self, sim, car, at):
+        self._event(sim, RESET, lib.br_reset, car, at)
 
-    def br_refit(self, sim):
-        self._call(sim, REFIT, b"", lib.br_refit)
+    def br_refit(self, sim, car, model, *flags):
+        self._event(sim, REFIT, lib.br_refit, car, model, flags)
 
-    def br_settle_weather(self, weather):
-        state, latest = ffi.new("BrState *", {"weather": weather[0]}), ffi.new("BrSample *")
-        sim = ffi.new(
-            "BrSimulation *", {"state": state, "latest": latest, "model": (_model := ffi.new("BrModel *"))}
-        )
-        self._call(sim, SETTLE_WEATHER, b"", lambda _: lib.br_settle_weather(ffi.addressof(state, "weather")))
-        weather[0] = state.weather
+    def br_settle_weather(self, sim, rain_mm_h):
+        lib.br_settle_weather(sim, rain_mm_h)
+        self._called(sim, SETTLE_WEATHER, struct.pack("<f", rain_mm_h))
 
-    def write(self, kind, data, place=(0,) * 5):
-        self.script += [struct.pack("<2q5d", kind, len(data), *place), data]
+    def write(self, kind, data, count=0, car=0, flags=()):
+        self.script += [struct.pack("<6q", kind, len(data), count, car, *(flags or (0, 0))), data]
 
-    def _call(self, sim, kind, data, function, arguments=()):
-        """Whatever Python has changed since the last call goes first."""
-        for part, now in self._memory(sim).items():
-            if now != self._known.get(part):
-                self.write(part, now)
-        self.write(kind, data, *([arguments] if kind == PLACE else []))
-        function(sim, *arguments)
+    def _event(self, sim, kind, function, car, data, flags=()):
+        self._send_changes(sim)
+        function(sim, car, data, *flags)
+        self._called(sim, kind, ffi.buffer(data)[:], car - sim.cars, flags)
+
+    def _send_changes(self, sim):
+        """Whatever has changed since the last call goes first, as when a snapshot is restored."""
+        for (kind, car), now in self._memory(sim).items():
+            if now != self._known.get((kind, car)):
+                self.write(kind, now, sim.count, car)
+
+    def _called(self, sim, kind, data, car=0, flags=()):
+        self.write(kind, data, sim.count, car, flags)
         self._known = self._memory(sim)
-        self.results.append((lib.br_checksum(sim.state), self._known[LATEST]))
+        samples = b"".join(ffi.buffer(car.sample)[:] for car in sim.cars[0 : sim.count * (kind == RUN)])
+        self.results.append((lib.br_checksum(sim), samples))
 
     @staticmethod
     def _memory(sim):
-        return {
-            MODEL: ffi.buffer(sim.model)[:],
-            STATE: ffi.buffer(sim.state)[:],
-            LATEST: ffi.buffer(sim.latest)[:],
-        }
+        memory = {(WORLD_STATE, 0): ffi.buffer(sim.state)[:]}
+        for index, car in enumerate(sim.cars[0 : sim.count]):
+            for kind, part in ((MODEL, car.model), (STATE, car.state), (RUTS, car.ruts)):
+                memory[kind, index] = ffi.buffer(part)[:]
+        return memory
 
 
 def test_the_other_architecture_gives_the_same_checksums(tmp_path, monkeypatch):
     qemu = program(f"qemu-{OTHER}")
-    eventful_drive(600).save(tmp_path / "long.drive")
+    field_drive(eventful_drive(600)).save(tmp_path / "long.drive")
     scribe = Scribe()
-    monkeypatch.setattr(simulation, "lib", scribe)
+    for module in ("car", "simulation"):
+        monkeypatch.setattr(f"bristle.core.{module}.lib", scribe)
     sim = Replay(read_recording(tmp_path / "long.drive")).run()
     calls, scribe.script = scribe.script, []
     scribe.write(WORLD, sim.world.block.tobytes())
@@ -95,8 +99,8 @@ def test_the_other_architecture_gives_the_same_checksums(tmp_path, monkeypatch):
 
     assert len(scribe.results) > 600
     for call, (line, (checksum, sample)) in enumerate(zip(lines.splitlines(), scribe.results, strict=True)):
-        their_checksum, their_sample = line.decode().split()
-        ours, theirs = (np.frombuffer(row, SAMPLE)[0] for row in (sample, bytes.fromhex(their_sample)))
+        their_checksum, their_sample = line.decode().split(":")
+        ours, theirs = (np.frombuffer(rows, SAMPLE) for rows in (sample, bytes.fromhex(their_sample)))
         assert not [name for name in SAMPLE.names if (ours[name] != theirs[name]).any()], f"call {call}"
         assert int(their_checksum) == checksum, f"call {call}"
 
@@ -111,7 +115,7 @@ for kind, option in (("car", "car"), ("tyre", "tyres"), ("track", "track")):
         sim = bristle.Simulation(**{option: name})
         sim.place(90, 70, 1)
         sim.apply(Reset())
-        built = ffi.buffer(sim._core.model)[:] + sim.world.block.tobytes()
+        built = ffi.buffer(sim._core.cars[0].model.pointer)[:] + sim.world.block.tobytes()
         print(name, hashlib.sha256(built).hexdigest(), sim.checksum())
 """
 

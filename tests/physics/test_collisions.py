@@ -22,7 +22,7 @@ OBSTACLES = {
 
 def drop(track, orientation, height, velocity=(0, 0, 0)):
     sim = bristle.Simulation(track=track)
-    body = sim._core.state.motion.body
+    body = sim._core.cars[0].state.motion.body
     body.orientation, body.velocity = list(orientation), [*velocity, 0]
     body.position[2] += height
     return sim

@@ -11,10 +11,10 @@ import pytest
 import bristle
 from bristle import InputError
 from bristle.core.controls import CONTROLS
-from bristle.recording.chunks import BODY, pack, unpack
+from bristle.recording.chunks import CarChunk, pack, unpack
 from bristle.recording.frames import MAGIC, SIGNATURE, Framer
 from bristle.recording.reader import read_recording
-from support.drives import RATE, forged, payloads, short_drive
+from support.drives import FIXTURES, RATE, forged, payloads, short_drive
 
 
 @pytest.fixture(scope="module")
@@ -34,10 +34,14 @@ def file(tmp_path):
     return write
 
 
-def with_events(sound, events, chunk=1):
+def with_keys(sound, chunk=1, **keys):
     parts = payloads(sound)
-    parts[2 + chunk] = parts[2 + chunk][: BODY.itemsize] + msgspec.msgpack.encode(events)
+    parts[2 + chunk] = msgspec.msgpack.encode(msgspec.msgpack.decode(parts[2 + chunk]) | keys)
     return forged(parts)
+
+
+def with_events(sound, events, chunk=1):
+    return with_keys(sound, chunk, events=events)
 
 
 def test_a_file_cut_at_any_byte_plays_up_to_the_cut_and_says_so(sound, file):
@@ -80,10 +84,9 @@ def test_seconds_cannot_be_dropped_or_added(sound, file):
 
 def test_one_changed_control_is_caught_at_the_next_checksum(sound, file):
     parts = payloads(sound)
-    body = np.frombuffer(parts[4], BODY, 1)
-    controls, poses = unpack(body)
+    controls, poses = unpack([CarChunk(**msgspec.msgpack.decode(parts[4])["cars"][0])])
     controls["steer"][100] += 1
-    parts[4] = pack(controls, poses, body["checksum"]).tobytes() + parts[4][BODY.itemsize :]
+    parts = payloads(with_keys(sound, 2, cars=pack(controls, poses, 1)))
     verdict = bristle.verify(file(forged(parts)))
     assert not verdict
     assert verdict.differs_at == 3
@@ -113,6 +116,22 @@ def test_impossible_events_never_reach_the_core(sound, file, events):
     assert recording.seconds == 1
 
 
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"events": [[0, {"type": "inflate", "kpa": 200.0, "entrant": 3}]]}, "there is no car 3"),
+        ({"events": [[0, {"type": "place", "entrant": 32}]]}, "damaged after 4 s"),
+        ({"cars": []}, "damaged after 4 s"),
+        ({"cars": [{"controls": b"", "poses": b""}]}, "damaged after 4 s"),
+        ({"laps": [[0, {"entrant": 0, "route": "A", "seconds": -1.0, "sectors": []}]]}, "damaged after 4 s"),
+        ({"props": []}, "needs a later Bristle: .*props"),
+    ],
+)
+def test_a_chunk_that_cannot_be_is_refused(sound, file, keys, cause):
+    with pytest.raises(InputError, match=f"odd.drive: .*{cause}"):
+        bristle.replay(file(with_keys(sound, 4, **keys)))
+
+
 def test_decompression_is_bounded(sound, file):
     squeeze = zlib.compressobj(1, wbits=-15)
     bomb = (squeeze.compress(bytes(10**6)) + squeeze.flush(zlib.Z_FULL_FLUSH)) * 5000  # of 5 GB
@@ -124,7 +143,7 @@ def test_decompression_is_bounded(sound, file):
 def test_a_newer_format_names_its_maker(sound, file):
     framer, title = Framer(), msgspec.msgpack.decode(payloads(sound)[0]) | {"made_by": "9.1", "new": 1}
     framer._seal = MAGIC + b"\xff\0"
-    with pytest.raises(InputError, match=r"format is newer than 1\. Bristle 9\.1 made it"):
+    with pytest.raises(InputError, match=r"format is newer than 2\. Bristle 9\.1 made it"):
         read_recording(file(framer._seal + framer.frame(msgspec.msgpack.encode(title))))
 
 
@@ -151,16 +170,22 @@ def test_a_bound_that_a_later_release_widened_is_not_taken_for_damage(sound, fil
         read_recording(file(forged(parts)))
 
 
-def test_mangled_contents_behind_sound_seals_are_refused_or_driven(sound, file):
-    generator, parts, driven = random.Random(2), payloads(sound), 0
-    for _ in range(400):
+@pytest.mark.parametrize("version", [1, 2])
+def test_mangled_contents_behind_sound_seals_are_refused_or_driven(file, tmp_path, version):
+    sim = short_drive()
+    sim.add_car("hatch", x=sim.sample["x"] + 6, y=sim.sample["y"])
+    sim.run(1.5, throttle=1)
+    sim.save(tmp_path / "two.drive")
+    data = (tmp_path / "two.drive" if version == 2 else FIXTURES / "released" / "brush.drive").read_bytes()
+    generator, parts, driven = random.Random(2), payloads(data), 0
+    for _ in range(300):
         which = generator.choice([0, 1, 1, 1, 1, *range(2, len(parts))])
         part = bytearray(parts[which])
         for _ in range(generator.randint(1, 3)):
             part[-generator.randrange(min(len(part), generator.choice([60, 10**6])))] = generator.randrange(
                 256
             )
-        path = file(forged([*parts[:which], bytes(part), *parts[which + 1 :]]))
+        path = file(forged([*parts[:which], bytes(part), *parts[which + 1 :]], version))
         try:
             with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
                 log = bristle.replay(path)
@@ -169,7 +194,7 @@ def test_mangled_contents_behind_sound_seals_are_refused_or_driven(sound, file):
         else:
             driven += 1
             assert np.isfinite(log["x"]).all()
-    assert 20 < driven < 380
+    assert 20 < driven < 280
 
 
 def test_any_bits_are_safe_as_controls_and_come_back_the_same(tmp_path):

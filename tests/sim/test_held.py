@@ -40,7 +40,7 @@ for path in map(Path, sys.argv[1:]):
     sought = np.random.default_rng(1).integers(1, playback.steps, 40)
     np.savez(
         path.stem, replayed=np.stack([log[axis] for axis in "xyz"]), sought=sought,
-        watched=places(playback.car.at(int(step))[1] for step in sought),
+        watched=places(playback.car.at(int(step))[1][0] for step in sought),
     )
     print(json.dumps([[str(w.message) for w in warned], playback.notes, bristle.verify(path).widest_gap]))
 """

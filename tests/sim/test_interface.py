@@ -179,7 +179,7 @@ def test_nothing_in_gives_nothing_out():
 
 def test_a_state_that_goes_bad_is_reported_and_recovered_from():
     sim = bristle.Simulation()
-    sim._core.state.motion.drivetrain.spin[2] = NAN
+    sim._core.cars[0].state.motion.drivetrain.spin[2] = NAN
     with pytest.warns(RuntimeWarning, match="went bad"):
         log = sim.run(3, throttle=1)
     assert all(np.isfinite(values).all() for values in log.values())

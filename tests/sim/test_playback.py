@@ -14,7 +14,7 @@ from support.drives import RATE, forged, payloads, short_drive
 def test_any_step_of_the_car_and_of_its_what_if_can_be_sought(tmp_path):
     short_drive(25).save(tmp_path / "a.drive")
     recording = read_recording(tmp_path / "a.drive")
-    playback = open_playback(recording, what_if(recording.tape.setup, tyres="slick"))
+    playback = open_playback(recording, what_if(recording.tape.setup.car, tyres="slick"))
     for car, tyres in ((playback.car, None), (playback.what_if, "slick")):
         rows = bristle.replay(tmp_path / "a.drive", tyres).rows
         for step in (*np.random.default_rng(1).integers(2, len(rows), 20), len(rows)):
@@ -39,7 +39,7 @@ def test_what_other_physics_made_is_watched_as_it_was_driven(tmp_path):
     assert "The physics differs" in playback.notes[0]
     for seconds, car in ((2.03, "Coupe"), (5.25, "Truck"), (6.25, "Coupe")):
         step = round(seconds * RATE)
-        sample = playback.car.at(step)[1]
+        sample = playback.car.at(step)[1][0]
         assert (sample["x"], sample["y"]) == pytest.approx(
             (then["x"][step - 1], then["y"][step - 1]), abs=0.01
         )

@@ -7,7 +7,8 @@ import numpy as np
 
 import bristle
 from bristle.definitions.events import Inflate, Rain, Refit, Reset
-from bristle.recording.frames import SIGNATURE, Framer, deflate, inflate, read_frames
+from bristle.recording.frames import MAGIC, SIGNATURE, Framer, deflate, inflate, read_frames
+from bristle.recording.versions import FORMAT
 from bristle.sim.setup import resolve_car
 
 RATE = 240
@@ -62,13 +63,33 @@ def eventful_drive(seconds):
     return sim
 
 
+def field_drive(sim=None):
+    """Adds two cars in the valley, one with a driver, and goes on for 20 s: a crash between two, and mud."""
+    sim = sim or bristle.Simulation(track="valley", warm=True)
+    start, bog = sim.setup.track.start, next(p for p in sim.setup.track.patches if p.surface == "bog-mud")
+    sim.place(start.x, start.y, start.heading)
+    sim.add_car("hatch", skill=0.7)
+    sim.add_car("truck", bog.x, bog.y, speed=9)
+    sim.drive(8 * RATE, None)
+    x, y, heading = (float(sim.sample[name]) for name in ("x", "y", "yaw"))
+    sim.place(x, y, heading, speed=12)
+    sim.place(x + 9 * np.cos(heading + 0.1), y + 9 * np.sin(heading + 0.1), heading + 2.6, speed=4, entrant=2)
+    sim.run(3, throttle=0.5, log=False)
+    sim.rewind(0.7)
+    sim.apply(Reset(entrant=2))
+    sim.apply(Inflate(140.0, entrant=1))
+    sim.drive(9 * RATE, None)
+    return sim
+
+
 def payloads(data):
     """A file's title, setup and chunks, decompressed."""
-    title, *rest = read_frames(io.BytesIO(data[len(SIGNATURE) :]), SIGNATURE)
+    title, *rest = read_frames(io.BytesIO(data[len(SIGNATURE) :]), data[: len(SIGNATURE)])
     return [title, *(inflate(payload, 10**8) for payload in rest)]
 
 
-def forged(parts):
+def forged(parts, version=FORMAT):
     """A file with sound seals around any contents."""
-    frame = Framer().frame
-    return SIGNATURE + frame(parts[0]) + b"".join(frame(deflate(part)) for part in parts[1:])
+    framer = Framer()
+    signature = framer._seal = MAGIC + version.to_bytes(2, "little")
+    return signature + framer.frame(parts[0]) + b"".join(framer.frame(deflate(part)) for part in parts[1:])

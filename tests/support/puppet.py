@@ -22,14 +22,14 @@ class Puppet:
         self.counted = []  # for each lap in the `lap` channel: the path up to it, its jumps, and its time
 
     def through(self, points):
-        body = self.sim._core.state.motion.body
+        body = self.sim._core.cars[0].state.motion.body
         for point in points:
             body.position, body.velocity, body.spin = point.tolist(), [0] * 4, [0] * 4
-            laps, timed = self.sim._core.state.ground.lap, len(self.laps)
+            laps, timed = self.sim._core.cars[0].state.ground.lap, len(self.laps)
             row = self.sim.run(1 / 240).rows
             self.rows.append(row)
             self._timer.follow(row, "puppet")
-            if self.sim._core.state.ground.lap > laps or len(self.laps) > timed:
+            if self.sim._core.cars[0].state.ground.lap > laps or len(self.laps) > timed:
                 self.counted.append((self.path(), dict(self.jumps), self.laps[timed:]))
 
     def path(self):

@@ -1,6 +1,7 @@
 """Builds the core's Model: a car standing on its tyres."""
 
 import math
+from collections.abc import Iterable
 
 from bristle.assemble.drivetrain import engine_fields, gearbox_fields, wheel_fields
 from bristle.assemble.lanes import SIDES, in_lanes
@@ -13,15 +14,14 @@ from bristle.assemble.stability import (
     steady_rates,
     steady_scrub,
 )
-from bristle.assemble.surface import surface_fields
 from bristle.assemble.survey import survey
 from bristle.assemble.tyre import spring_rate
 from bristle.assemble.tyres import assemble_tyres
+from bristle.core.car import Model
 from bristle.core.library import Fields, lib
 from bristle.definitions.base import AIR_DENSITY, GRAVITY
-from bristle.definitions.car import Axle, Car
-from bristle.definitions.setup import Setup
-from bristle.definitions.tyre import Tyre
+from bristle.definitions.car import Assist, Axle, Car
+from bristle.definitions.tyre import Tyre, TyreSet
 
 STOP_OVER_SPRING = 12.0
 STOP_DAMPING = 1.0  # s/m: a stop's damping grows as it is pressed, like rubber's
@@ -29,8 +29,11 @@ TORQUE_GROWTH = 0.25  # how much of downforce's extra steering torque the assist
 ASSISTS = {"abs": lib.BR_ABS, "tc": lib.BR_TC, "esc": lib.BR_ESC}
 
 
-def assemble_model(setup: Setup) -> Fields:
-    car, tyres = setup.car, with_safe_torque(setup.tyres)
+def assemble_model(car: Car, tyres: TyreSet, assists: Iterable[Assist], warm: bool) -> Model:
+    return Model(_model_fields(car, with_safe_torque(tyres), assists, warm))
+
+
+def _model_fields(car: Car, tyres: TyreSet, assists: Iterable[Assist], warm: bool) -> Fields:
     body, axles, loads = car.body, (car.front, car.front, car.rear, car.rear), static_loads(car)
     ahead = (1 - body.front_weight) * body.wheelbase
     places = (ahead, ahead, ahead - body.wheelbase, ahead - body.wheelbase)
@@ -41,7 +44,7 @@ def assemble_model(setup: Setup) -> Fields:
     masses = [corner.mass for corner in corners]
     # Larger tyres lift the whole body, so that it stays level; smaller ones leave its clearance alone.
     ride_height = body.centre_height + max(max(tyre.radius for tyre in tyres) - car.wheel_radius, 0.0)
-    fitted = assemble_tyres(tyres, loads, masses, setup.warm)
+    fitted = assemble_tyres(tyres, loads, masses, warm)
     inertia = steady_inertia(body, corners, fitted["carcass"], ride_height)
     body_recoil = recoil(body, corners, inertia)
     wheels = zip(corners, tyres, SIDES, fitted["carcass"]["stiffness_y"], strict=True)
@@ -71,8 +74,7 @@ def assemble_model(setup: Setup) -> Fields:
         "wheels": wheel_fields(car),
         "engine": engine_fields(car),
         "gearbox": gearbox_fields(car),
-        "assists": sum(ASSISTS[name] for name in set(setup.assists)),
-        "surfaces": [surface_fields(surface) for surface in setup.surfaces],
+        "assists": sum(ASSISTS[name] for name in set(assists)),
     }
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bristle.assemble import cells, obstacles
 from bristle.assemble.land import droop, shape_land
 from bristle.assemble.stations import MAX_STATIONS, Stations, lay_stations, shed_share
+from bristle.assemble.surface import surface_fields
 from bristle.core.functions import cos, sin
 from bristle.core.library import Fields, dtype_of, lib
 from bristle.core.relief import corner_radius, relief
@@ -48,12 +49,20 @@ def assemble_world(track: Track, surfaces: Sequence[Surface]) -> World:
             "water_mm": track.water_mm,
             "pooling": shed_share(np.array(track.grade * track.grade)),
         }
-        return _landscape(track, track.land, head, number) if track.land else World(track, _pack(head, {}))
+        if track.land:
+            return _landscape(track, surfaces, track.land, head, number)
+        return World(track, surfaces, _pack(head, {"surfaces": _surface_rows(surfaces)}))
     except InputError as error:
         raise TrackError(f"track {track.name!r}: {error}") from None
 
 
-def _landscape(track: Track, land: Land, head: Fields, number: Numbering) -> World:
+def _surface_rows(surfaces: Sequence[Surface]) -> Rows:
+    return _rows("BrSurface", [surface_fields(surface) for surface in surfaces])
+
+
+def _landscape(
+    track: Track, surfaces: Sequence[Surface], land: Land, head: Fields, number: Numbering
+) -> World:
     roads = _lay_roads(track, land)
     grid, index = relief(land, track.patches), cells.Index.over(land)
     head |= {"land": (grid.x, grid.y, grid.cell, *grid.values.shape[::-1]), "index": astuple(index)}
@@ -61,6 +70,7 @@ def _landscape(track: Track, land: Land, head: Fields, number: Numbering) -> Wor
     marking = [p for p in track.patches if p.surface is not None or p.water_level is not None or p.puddle]
     starts = np.zeros(index.columns * index.rows + 1, dtype_of("BrCell"))
     tables: dict[str, NDArray[Any]] = {
+        "surfaces": _surface_rows(surfaces),
         "heights": np.pad(shape_land(grid, roads, track.patches), 1, mode="edge").astype(np.float32),
         "stations": np.concatenate([_rows("BrStation", []), *(stations.rows for stations in roads)]),
         "ribbons": _rows("BrRibbon", [_ribbon(*pair, number) for pair in zip(roads, firsts, strict=False)]),
@@ -71,14 +81,19 @@ def _landscape(track: Track, land: Land, head: Fields, number: Numbering) -> Wor
     starts["pass"], tables["passes"] = cells.list_passes(index, roads)
     starts["patch"], tables["cell_patches"] = cells.list_patches(index, marking)
 
-    ground = World(track, _pack(head, tables))
+    ground = World(track, surfaces, _pack(head, tables))
     props = obstacles.stand_props(ground)
     stands, barriers = obstacles.plant_stands(ground, land, props), obstacles.raise_barriers(ground)
     tables["solids"] = obstacles.solids_of(props, stands, barriers)
     starts["solid"], tables["cell_solids"] = cells.list_solids(index, tables["solids"])
     planted = {stand.kind for stand in stands}
     return World(
-        track, _pack(head, tables), tuple(p for p in props if p.kind not in planted), stands, barriers
+        track,
+        surfaces,
+        _pack(head, tables),
+        tuple(p for p in props if p.kind not in planted),
+        stands,
+        barriers,
     )
 
 

@@ -17,6 +17,7 @@ from bristle.cli.replay_outputs import ENDINGS, STANDARD_OUTPUT, protect
 from bristle.cli.stopping import on_all_cores
 from bristle.cli.terminal import complain, console, with_progress
 from bristle.definitions.base import InputError, printable
+from bristle.definitions.setup import MOST_CARS
 from bristle.recording import library
 from bristle.sim.playback import open_playback
 
@@ -32,6 +33,7 @@ def replay(
     diff: Path | None = None,
     save: Path | None = None,
     as_driven: bool = False,
+    entrant: Annotated[int, Parameter(validator=options.within(0, MOST_CARS - 1))] = 0,
     csv: Table = None,
     controls: Table = None,
     plot: Path | None = None,
@@ -65,6 +67,7 @@ def replay(
         diff: Name the first step, wheel and channel that differ from another recording or its --csv.
         save: Record it afresh under today's physics.
         as_driven: Read the recorded trace, and simulate nothing.
+        entrant: Which car to watch, export or change, counting from 0.
         csv: Write every channel at every step; - is standard output.
         controls: Write the controls as a CSV table that can be edited and replayed.
         plot: Draw it on one sheet (.png, .svg or .pdf), beside the original if something is changed.
@@ -84,6 +87,7 @@ def replay(
         until=until,
         diff=diff,
         as_driven=as_driven,
+        entrant=entrant,
         laps=laps,
         csv=csv,
         save=save,
@@ -112,7 +116,7 @@ def replay(
     if watching and status < 2:
         from bristle.cli.replay_watch import film, watch  # these load Panda3D
 
-        playback = open_playback(*load(paths[0], job), as_driven, until)
+        playback = open_playback(*load(paths[0], job), as_driven, until, entrant)
         for note in playback.notes:
             if (notice := f"{paths[0]}: {note}") not in said:
                 complain(notice)

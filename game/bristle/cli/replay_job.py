@@ -1,6 +1,6 @@
 """All that `bristle replay` does to one file without drawing it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from bristle.core.simulation import PAGE_STEPS, POSE_STEPS, SAMPLE
 from bristle.definitions.base import InputError
 from bristle.formats.output import is_closed_pipe
 from bristle.recording.ghosts import Lap
-from bristle.recording.laps import LapTimer
+from bristle.recording.lap_list import laps_on
 from bristle.recording.reader import Recording, read_recording
 from bristle.recording.tape import Rows
 from bristle.recording.trace import TRACE, trace_rows
@@ -34,6 +34,7 @@ class Job:
     until: float | None
     diff: Path | None
     as_driven: bool
+    entrant: int
     laps: bool
     csv: Path | None
     save: Path | None
@@ -77,7 +78,7 @@ class Outcome(NamedTuple):
 
 def load(path: Path, job: Job) -> tuple[Recording, WhatIf]:
     changes = (job.car, job.tyres, job.compound, job.pressure_kpa, job.rain_mm_h)
-    loaded = open_drive(path, lambda setup: what_if(setup, *changes), job.track)
+    loaded = open_drive(path, lambda own_car: what_if(own_car, *changes, job.entrant), job.track, job.entrant)
     if job.verify and not is_drive(path):
         raise InputError(f"{path}: a table of controls has no checksums to verify. Record it with --save")
     return loaded
@@ -121,20 +122,22 @@ def _work(recording: Recording, changes: WhatIf, job: Job, lines: list[str], not
         notices.append(f"{recording.path}: {(held_notice if shows_original else _free_notice)(recording)}")
     held = differs and not changes
     if job.laps:
-        lines += _laps(Replay(recording, changes, job.until, held))
+        stored = recording.has_laps and not changes
+        tape = recording.tape if stored else Replay(recording, changes, job.until, held).run().tape
+        lines += _listed(laps_on(tape, job.entrant, end_of(tape, job.until).steps))
     if job.csv:
         with outputs.telemetry_file(job.csv) as file:
             if job.as_driven:
-                write_csv(file, TRACE, _trace(recording, job.until), POSE_STEPS)
+                write_csv(file, TRACE, _trace(recording, job), POSE_STEPS)
             else:
-                write_csv(file, SAMPLE, Replay(recording, changes, job.until, held).blocks())
+                write_csv(file, SAMPLE, Replay(recording, changes, job.until, held).blocks(job.entrant))
     if job.controls:
         with outputs.controls_file(job.controls, lines) as file:
-            left_out = export_table(file, recording.tape, end_of(recording.tape, job.until))
+            left_out = export_table(file, recording.tape, end_of(recording.tape, job.until), job.entrant)
         if left_out:
             lines.append(f"a table of controls leaves out its events: {', '.join(left_out)}")
     if job.plot:
-        _plot(Replay(recording, until=job.until, held=differs), changes, job.until, job.plot)
+        _plot(Replay(recording, until=job.until, held=differs), changes, job, job.plot)
     if job.save:
         with outputs.recording_file(job.save, lines) as file:
             write_recording(file, replay.sim.tape, replay.sim.checksum(), recording.title.began)
@@ -145,13 +148,15 @@ def _free_notice(recording: Recording) -> str:
     return f"The physics differs, so its controls now make a different drive. {made_by(recording)}"
 
 
-def _trace(recording: Recording, until: float | None) -> Iterator[Rows]:
-    steps = end_of(recording.tape, until).steps
-    return (trace_rows(recording.tape, at, min(at + PAGE_STEPS, steps)) for at in range(0, steps, PAGE_STEPS))
+def _trace(recording: Recording, job: Job) -> Iterator[Rows]:
+    tape, steps = recording.tape, end_of(recording.tape, job.until).steps
+    return (
+        trace_rows(tape, at, min(at + PAGE_STEPS, steps), job.entrant) for at in range(0, steps, PAGE_STEPS)
+    )
 
 
-def _blocks(recording: Recording, changes: WhatIf, until: float | None, as_driven: bool) -> Iterator[Rows]:
-    return _trace(recording, until) if as_driven else Replay(recording, changes, until).blocks()
+def _blocks(recording: Recording, changes: WhatIf, job: Job, as_driven: bool) -> Iterator[Rows]:
+    return _trace(recording, job) if as_driven else Replay(recording, changes, job.until).blocks(job.entrant)
 
 
 def _difference(
@@ -164,11 +169,9 @@ def _difference(
     def compare(as_driven: bool, share: float = 0.0) -> Difference | None:
         dtype, steps_a_row = (TRACE, POSE_STEPS) if as_driven else (SAMPLE, 1)
         blocks = (
-            _blocks(theirs, AS_RECORDED, job.until, as_driven)
-            if theirs
-            else read_csv(other, dtype, steps_a_row)
+            _blocks(theirs, AS_RECORDED, job, as_driven) if theirs else read_csv(other, dtype, steps_a_row)
         )
-        found = first_difference(_blocks(ours, changes, job.until, as_driven), blocks, steps_a_row, share)
+        found = first_difference(_blocks(ours, changes, job, as_driven), blocks, steps_a_row, share)
         past_until = (
             found and job.until is not None and found.step > job.until * STEP_RATE - steps_a_row + 0.5
         )
@@ -187,11 +190,7 @@ def _difference(
     return difference
 
 
-def _laps(replay: Replay) -> list[str]:
-    laps: list[Lap] = []
-    timer = LapTimer(replay.sim.tape, replay.sim.world, {}, lambda lap, _: laps.append(lap))
-    for rows in replay.blocks():
-        timer.follow(rows, replay.sim.setup.car.name)
+def _listed(laps: Iterable[Lap]) -> list[str]:
     return [
         f"lap {number} of {lap.route} in {lap.seconds:.3f} s ({' + '.join(f'{s:.3f}' for s in lap.sectors)})"
         + ", rewound" * lap.rewound
@@ -199,13 +198,16 @@ def _laps(replay: Replay) -> list[str]:
     ] or ["no lap was finished"]
 
 
-def _plot(original: Replay, changes: WhatIf, until: float | None, path: Path) -> None:
+def _plot(original: Replay, changes: WhatIf, job: Job, path: Path) -> None:
     from bristle.plots.drive import plot_drives, thinned
 
-    recording, steps, title = original.recording, original.end.steps, original.recording.title
-    if not steps:
+    recording, steps = original.recording, original.end.steps
+    entry, run = recording.tape.entry_of(job.entrant), thinned(original.blocks(job.entrant), steps)
+    if not len(run[1]):
         raise InputError(f"{recording.path}: has no steps to plot")
-    runs = {f"original: {title.tyres}": thinned(original.blocks(), steps)}
+    runs = {f"original: {entry.tyres[0].name}": run}
     if changes:
-        runs[f"what if: {changes}"] = thinned(Replay(recording, changes, until).blocks(), steps)
-    plot_drives(path, f"{recording.path.name}: {title.car}, {title.track}", runs)
+        runs[f"what if: {changes}"] = thinned(
+            Replay(recording, changes, job.until).blocks(job.entrant), steps
+        )
+    plot_drives(path, f"{recording.path.name}: {entry.car.name}, {recording.title.track}", runs)

@@ -1,6 +1,7 @@
-"""The car's controls, quantised as the step takes them."""
+"""The car's controls, as a script or a player gives them and as the step takes them."""
 
 import struct
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,99 +9,99 @@ from numpy.typing import ArrayLike, NDArray
 
 from bristle.core.library import dtype_of, ffi, lib
 from bristle.definitions.base import InputError
-from bristle.definitions.car import Car
 from bristle.definitions.checks import numbers
+from bristle.definitions.driver_input import DriverInput
 
 CONTROLS = dtype_of("BrControls")
 AUTOMATIC: int = lib.BR_AUTOMATIC
-_FULL_STEER, _FULL_PEDAL = lib.BR_FULL_STEER, lib.BR_FULL_PEDAL
 MANUAL_CLUTCH: int = lib.BR_MANUAL_CLUTCH
 SWITCHES = {"starter": lib.BR_STARTER, "low_range": lib.BR_LOW_RANGE, "lockers": lib.BR_LOCKERS}
-FULL_SCALE = {"steer": _FULL_STEER} | dict.fromkeys(("throttle", "brake", "handbrake", "clutch"), _FULL_PEDAL)
+FULL_SCALE = {"steer": lib.BR_FULL_STEER} | dict.fromkeys(
+    ("throttle", "brake", "handbrake", "clutch"), lib.BR_FULL_PEDAL
+)
+write_steady = struct.Struct("=5d2i").pack_into  # a BrDemand, quicker than cffi would fill it
+_STEERING_BY = {"keys": lib.BR_BY_KEYS, "pad": lib.BR_BY_PAD, "wheel": lib.BR_BY_WHEEL}
 _PLAIN = {float, int, np.float64, np.float32}
-_write_controls = struct.Struct("=h4HbB").pack_into
+
+Demand = tuple[Any, ...]  # BrDemand's fields, each a number or an array with one entry a step
 
 
-class HeldControls:
-    """The quick way for the commonest call, a controller's: steering, pedals and gear as plain numbers."""
-
-    def __init__(self) -> None:
-        self.pointer = ffi.new("BrControls[1]")
-        self._bytes = memoryview(ffi.buffer(self.pointer))
-
-    def hold(
-        self, steer: Any, throttle: Any, brake: Any, handbrake: Any, clutch: Any, gear: Any, car: Car
-    ) -> bool:
-        """False leaves it to `pack_controls`, to take or to refuse."""
-        if not {type(steer), type(throttle), type(brake), type(handbrake)} <= _PLAIN:
-            return False
-        if not (-1 <= steer <= 1 and 0 <= throttle <= 1 and 0 <= brake <= 1 and 0 <= handbrake <= 1):
-            return False
-        if clutch is not None and not (type(clutch) in _PLAIN and 0 <= clutch <= 1):
-            return False
-        if gear is not None and not (type(gear) is int and -1 <= gear <= len(car.transmission.gears)):
-            return False
-        _write_controls(
-            self._bytes,
-            0,
-            round(float(steer) * _FULL_STEER) if steer else 0,
-            round(float(throttle) * _FULL_PEDAL) if throttle else 0,
-            round(float(brake) * _FULL_PEDAL) if brake else 0,
-            round(float(handbrake) * _FULL_PEDAL) if handbrake else 0,
-            round(float(clutch) * _FULL_PEDAL) if clutch else 0,
-            AUTOMATIC if gear is None else gear,
-            0 if clutch is None else MANUAL_CLUTCH,
-        )
-        return True
+def quantised(name: str, shares: ArrayLike) -> NDArray[np.int32]:
+    """A control's shares of full travel, as the whole numbers that a recording holds."""
+    given = np.array(shares, np.float64, copy=None, order="C")
+    levels = np.empty(given.shape, np.int32)
+    lib.br_quantise(
+        ffi.from_buffer("double[]", given), FULL_SCALE[name], ffi.from_buffer("int32_t[]", levels), given.size
+    )
+    return levels
 
 
-def pack_controls(
-    steps: int,
-    gears: int,
-    steer: ArrayLike,
-    throttle: ArrayLike,
-    brake: ArrayLike,
-    handbrake: ArrayLike,
-    clutch: ArrayLike | None,
-    gear: ArrayLike | None,
-    starter: ArrayLike,
-    low_range: ArrayLike,
-    lockers: ArrayLike,
-) -> Any:
-    """A C array of one BrControls if every control is a number, and otherwise of one for each step."""
+def plain_demand(
+    gears: int, steer: Any, throttle: Any, brake: Any, handbrake: Any, clutch: Any, gear: Any
+) -> Demand | None:
+    """The quick way for the commonest call, a controller's. None leaves it to `checked_demand`."""
+    if not {type(steer), type(throttle), type(brake), type(handbrake)} <= _PLAIN:
+        return None
+    if not (-1 <= steer <= 1 and 0 <= throttle <= 1 and 0 <= brake <= 1 and 0 <= handbrake <= 1):
+        return None
+    if gear is None:
+        gear = AUTOMATIC
+    elif not (type(gear) is int and -1 <= gear <= gears):
+        return None
+    if clutch is None:
+        return steer, throttle, brake, handbrake, 0, gear, 0
+    plain = type(clutch) in _PLAIN and 0 <= clutch <= 1
+    return (steer, throttle, brake, handbrake, clutch, gear, MANUAL_CLUTCH) if plain else None
 
-    def whole(name: str, value: ArrayLike, low: int, high: int, scale: int = 1) -> Any:
-        if isinstance(value, float | int) and low <= value <= high and (scale > 1 or value % 1 == 0):
-            return round(value * scale)
-        array = numbers(name, value, low, high)
+
+def checked_demand(steps: int, gears: int, given: Mapping[str, Any]) -> Demand:
+    """`given` has the arguments of `Simulation.run`, by name."""
+
+    def values(name: str, low: int, high: int) -> NDArray[np.float64]:
+        array = numbers(name, given[name], low, high)
         if array.shape not in ((), (steps,)):
             raise InputError(
                 f"{name} needs one entry for each of the {steps} steps, not the shape {array.shape}"
             )
-        if scale == 1 and (array % 1).any():
+        return array
+
+    def whole(name: str, low: int, high: int) -> NDArray[np.int32]:
+        if ((array := values(name, low, high)) % 1).any():
             raise InputError(f"{name} must be a whole number")
-        return np.rint(array * scale).astype(np.int32)
+        return array.astype(np.int32)
 
-    switches = 0 if clutch is None else MANUAL_CLUTCH
-    if not (starter is low_range is lockers is False):
-        for (name, bit), value in zip(SWITCHES.items(), (starter, low_range, lockers), strict=True):
-            switches = switches | bit * whole(name, value, 0, 1)
-    fields = (
-        whole("steer", steer, -1, 1, _FULL_STEER),
-        whole("throttle", throttle, 0, 1, _FULL_PEDAL),
-        whole("brake", brake, 0, 1, _FULL_PEDAL),
-        whole("handbrake", handbrake, 0, 1, _FULL_PEDAL),
-        0 if clutch is None else whole("clutch", clutch, 0, 1, _FULL_PEDAL),
-        AUTOMATIC if gear is None else whole("gear", gear, -1, gears),
-        switches,
+    manual = given["clutch"] is not None
+    switches = sum(bit * whole(name, 0, 1) for name, bit in SWITCHES.items() if given[name] is not False)
+    return (
+        values("steer", -1, 1),
+        *(values(name, 0, 1) for name in ("throttle", "brake", "handbrake")),
+        values("clutch", 0, 1) if manual else 0,
+        AUTOMATIC if given["gear"] is None else whole("gear", -1, gears),
+        switches + MANUAL_CLUTCH * manual,
     )
-    if np.ndarray not in map(type, fields):
-        return ffi.new("BrControls[1]", (fields,))
+
+
+def script_of(steps: int, demand: Demand) -> NDArray[np.void]:
     rows = np.empty(steps, CONTROLS)
-    for name, values in zip(CONTROLS.names or (), fields, strict=True):
-        rows[name] = values
-    return as_controls(rows)
+    for name, values in zip(CONTROLS.names or (), demand, strict=True):
+        rows[name] = quantised(name, values) if name in FULL_SCALE else values
+    return rows
 
 
-def as_controls(rows: NDArray[np.void]) -> Any:
-    return ffi.from_buffer("BrControls[]", rows)
+def player_fields(player: DriverInput) -> tuple[float, ...]:
+    """Of a BrInput."""
+    return (
+        player.steer,
+        player.throttle,
+        player.brake,
+        player.handbrake,
+        player.clutch or 0.0,
+        player.aid_strength,
+        _STEERING_BY[player.steering_by],
+        player.ramp_pedals,
+        AUTOMATIC if player.gear is None else max(-1, min(player.gear, lib.BR_MOST_GEARS)),
+        MANUAL_CLUTCH * (player.clutch is not None)
+        | lib.BR_STARTER * player.starter
+        | lib.BR_LOW_RANGE * player.low_range
+        | lib.BR_LOCKERS * player.lockers,
+    )

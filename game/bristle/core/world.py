@@ -1,6 +1,6 @@
 """A track as the core holds it, and questions about its ground. Arguments broadcast like numpy's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bristle.core.library import dtype_of, ffi, lib
 from bristle.definitions.curves import Floats
+from bristle.definitions.surface import Surface
 from bristle.definitions.track import Prop, Road, Route, Track, WallKind, WildKind
 
 Rows = NDArray[np.void]  # a structured array of one of the structs in ground.h
@@ -75,15 +76,19 @@ class Stand:
 
 
 class World:
+    """It never changes once it is built."""
+
     def __init__(
         self,
         track: Track,
+        surfaces: Sequence[Surface],
         block: NDArray[np.uint8],
         props: tuple[Prop, ...] = (),
         stands: tuple[Stand, ...] = (),
         barriers: tuple[Barrier, ...] = (),
     ) -> None:
-        self.track = track
+        self.track, self.surfaces = track, tuple(surfaces)
+        block.flags.writeable = False  # simulations share it
         self.block = block  # a BrWorld and its tables, with no pointers
         self.pointer = ffi.from_buffer("BrWorld *", block)
         self.props = props  # each with its z; trees and rocks are among the stands instead

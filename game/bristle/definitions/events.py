@@ -4,48 +4,64 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from bristle.definitions.base import Definition
+from bristle.definitions.base import Definition, Share
 from bristle.definitions.car import Assist, Car
-from bristle.definitions.setup import RainRate
+from bristle.definitions.setup import MOST_CARS, RainRate
 from bristle.definitions.tyre import Kilopascals, TyreSet
 
 Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
+EntrantIndex = Annotated[int, Meta(ge=0, lt=MOST_CARS)]  # which car
 
 
 class Place(Definition, frozen=True, tag="place"):
-    """Stands the car at ride height, with its wheels rolling, in a fitting gear."""
+    """Stands a car at ride height, with its wheels rolling, in a fitting gear."""
 
-    x: Coordinate = 0.0
-    y: Coordinate = 0.0
-    heading: Annotated[float, Meta(ge=-1000, le=1000)] = 0.0
-    speed: Annotated[float, Meta(ge=-150, le=150)] = 0.0
-    z: Coordinate | None = None  # chooses between a bridge and what is under it; None takes the top
+    x: Coordinate = 0.0  # m east
+    y: Coordinate = 0.0  # m north
+    heading: Annotated[float, Meta(ge=-1000, le=1000)] = 0.0  # rad, anticlockwise from east
+    speed: Annotated[float, Meta(ge=-150, le=150)] = 0.0  # m/s
+    z: Coordinate | None = None  # m; chooses between a bridge and what is under it. None takes the top
+    entrant: EntrantIndex = 0
 
 
 class Reset(Definition, frozen=True, tag="reset"):
-    """Stands the car back on its route or the nearest road, at rest, on new tyres."""
+    """Stands a car back on its route or the nearest road, at rest, on new tyres."""
 
     to: Place | None = None  # where that turned out to be, as a recording stores it
+    entrant: EntrantIndex = 0
 
 
 class Rain(Definition, frozen=True, tag="rain"):
-    """The road wets or dries from now on."""
+    """The road wets or dries from now on, under so many mm/h of rain."""
 
     mm_h: RainRate
 
 
 class Inflate(Definition, frozen=True, tag="inflate"):
-    """Lets air out or pumps up, to this cold pressure."""
+    """Lets air out of a car's tyres or pumps them up, to a cold pressure in kPa."""
 
     kpa: Kilopascals
+    entrant: EntrantIndex = 0
 
 
 class Refit(Definition, frozen=True, tag="refit"):
-    """Changes the car, its tyres or its assists where it is."""
+    """Changes a car, its tyres or its assists where it is."""
 
     car: Car
     tyres: TyreSet
     assists: tuple[Assist, ...]
+    entrant: EntrantIndex = 0
 
 
-Event = Place | Reset | Rain | Inflate | Refit
+class Enter(Definition, frozen=True, tag="enter"):
+    """Adds a car. `Simulation.add_car` makes these."""
+
+    car: Car
+    tyres: TyreSet
+    assists: tuple[Assist, ...]
+    at: Place
+    skill: Share | None = None  # of its computer driver, if it has one
+    entrant: EntrantIndex = 0  # the next that is free
+
+
+Event = Place | Reset | Rain | Inflate | Refit | Enter

@@ -1,5 +1,8 @@
 """Loads a track from a file of any format."""
 
+from functools import lru_cache
+from pathlib import Path
+
 from bristle.definitions.base import InputError
 from bristle.definitions.checks import checked
 from bristle.definitions.track import Track
@@ -14,7 +17,11 @@ from bristle.formats.track_files.table import read_table
 
 def load_track(source: Source) -> Track:
     path = find("track", source)
-    kind, text = identify(path, "track")
+    return _track_in(path, *identify(path, "track"))
+
+
+@lru_cache(maxsize=4)
+def _track_in(path: Path, kind: Kind, text: str) -> Track:
     plan = from_table(path, text, parse_toml(path, text), TrackPlan) if kind is Kind.TOML else None
     try:
         return checked(resolve(plan) if plan else build_circuit(path.stem[:200], read_table(text)))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bristle.core.library import STEP_RATE
+from bristle.core.simulation import SAMPLE
 from bristle.definitions.base import GRAVITY, printable
 from bristle.plots.style import COLOURS, label, sheet
 
@@ -32,8 +33,8 @@ def thinned(blocks: Iterable[Rows], steps: int) -> Run:
     every, done, kept = steps // _MOST_POINTS + 1, 0, []
     for rows in blocks:
         kept.append(rows[-done % every :: every].tobytes())
-        done, dtype = done + len(rows), rows.dtype
-    rows = np.frombuffer(b"".join(kept), dtype)
+        done += len(rows)
+    rows = np.frombuffer(b"".join(kept), SAMPLE)
     return (np.arange(len(rows)) * every + 1) / STEP_RATE, rows
 
 

@@ -1,16 +1,21 @@
 """A second of the tape as the file holds it. Nothing here follows the layout of the core's structs."""
 
+import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta
 from numpy.typing import NDArray
 
 from bristle.core.controls import CONTROLS
 from bristle.core.library import new_rows
 from bristle.core.simulation import POSE
+from bristle.definitions.base import Definition
+from bristle.definitions.events import Event
+from bristle.definitions.setup import MOST_CARS
 from bristle.recording.frames import Damage
-from bristle.recording.tape import MOST_HOURS, Rows
+from bristle.recording.tape import MOST_HOURS, LapTime, Return, Rows
 
 CHUNK_STEPS, CHUNK_POSES = 240, 10
 _CONTROL_FIELDS = ("steer", "throttle", "brake", "handbrake", "clutch", "gear", "switches")
@@ -33,44 +38,60 @@ _SCALE, _LEAST, _MOST = np.array([field[1:] for field in _POSE_FIELDS], np.float
 _POSE_COLUMNS = {
     name: slice(4, 8) if name == "orientation" else column for column, (name, *_) in enumerate(_POSE_FIELDS)
 }
-BODY = np.dtype(
-    [
-        ("steps", "<u2"),
-        ("checksum", "<u8"),
-        ("controls", "u1", (2, len(_CONTROL_FIELDS), CHUNK_STEPS)),
-        ("poses", "u1", (8, len(_POSE_FIELDS), CHUNK_POSES)),
-    ]
-)
+_CONTROL_PLANES = (2, len(_CONTROL_FIELDS), CHUNK_STEPS)  # byte, column, row
+_POSE_PLANES = (8, len(_POSE_FIELDS), CHUNK_POSES)
+CONTROL_BYTES, POSE_BYTES = math.prod(_CONTROL_PLANES), math.prod(_POSE_PLANES)
+
+_Offset = Annotated[int, Meta(ge=0, lt=CHUNK_STEPS)]
+Events = list[tuple[_Offset, Event | Return]]
 
 
-def pack(controls: Rows, poses: Rows, checksums: Sequence[int] | NDArray[Any]) -> Rows:
-    """A BODY for each checksum. The last may be short of steps, and is filled out with zeros."""
-    count = len(checksums)
+class CarChunk(Definition, frozen=True):
+    controls: Annotated[bytes, Meta(min_length=CONTROL_BYTES, max_length=CONTROL_BYTES)]
+    poses: Annotated[bytes, Meta(min_length=POSE_BYTES, max_length=POSE_BYTES)]
+
+
+class Chunk(Definition, frozen=True, omit_defaults=True):
+    steps: Annotated[int, Meta(ge=0, le=CHUNK_STEPS)]
+    checksum: Annotated[bytes, Meta(min_length=8, max_length=8)]
+    cars: Annotated[list[CarChunk], Meta(min_length=1, max_length=MOST_CARS)]
+    events: Events = []  # noqa: RUF012 (msgspec makes a new list each time)
+    laps: Annotated[list[tuple[_Offset, LapTime]], Meta(max_length=1000)] = []  # noqa: RUF012
+
+
+NOBODY = CarChunk(bytes(CONTROL_BYTES), bytes(POSE_BYTES))  # a car that is not there
+
+
+def pack(controls: Rows, poses: Rows, count: int) -> list[CarChunk]:
+    """One car's part of so many chunks. The last may be short of steps, and is filled out with zeros."""
     words = np.zeros((count * CHUNK_STEPS, len(_CONTROL_FIELDS)), "<i2")
     for column, name in enumerate(_CONTROL_FIELDS):
         words[: len(controls), column] = controls[name]
     numbers = np.zeros((count * CHUNK_POSES, len(_POSE_FIELDS)), "<i8")
     numbers[: len(poses)] = _whole(poses)
-
-    bodies = np.zeros(count, BODY)
-    bodies["steps"] = np.minimum(len(controls) - CHUNK_STEPS * np.arange(count), CHUNK_STEPS)
-    bodies["checksum"] = checksums
-    bodies["controls"] = _to_planes(words.reshape(count, CHUNK_STEPS, -1))
-    bodies["poses"] = _to_planes(numbers.reshape(count, CHUNK_POSES, -1))
-    return bodies
+    tables = (
+        _to_planes(words.reshape(count, CHUNK_STEPS, -1)),
+        _to_planes(numbers.reshape(count, CHUNK_POSES, -1)),
+    )
+    return [CarChunk(first.tobytes(), second.tobytes()) for first, second in zip(*tables, strict=True)]
 
 
-def unpack(bodies: Rows) -> tuple[Rows, Rows]:
-    """The controls and the poses, filling included."""
-    words = _from_planes(bodies["controls"])
+def unpack(parts: Sequence[CarChunk]) -> tuple[Rows, Rows]:
+    """One car's controls and poses, filling included."""
+    planes = np.frombuffer(b"".join(part.controls for part in parts), np.uint8)
+    words = _from_planes(planes.reshape(-1, *_CONTROL_PLANES))
     controls = new_rows(len(words), CONTROLS)
     for column, name in enumerate(_CONTROL_FIELDS):
         controls[name] = words[:, column]
 
-    values = _from_planes(bodies["poses"]) / _SCALE
-    used = values[: bodies["steps"].sum() * CHUNK_POSES // CHUNK_STEPS]
-    turned = np.square(used[:, _POSE_COLUMNS["orientation"]]).sum(axis=1)
-    if (values < _LEAST).any() or (values > _MOST).any() or (abs(turned - 1) > 0.01).any():
+    planes = np.frombuffer(b"".join(part.poses for part in parts), np.uint8)
+    values = _from_planes(planes.reshape(-1, *_POSE_PLANES)) / _SCALE
+    turned = np.square(values[:, _POSE_COLUMNS["orientation"]]).sum(axis=1)
+    if (
+        (values < _LEAST).any()
+        or (values > _MOST).any()
+        or ((abs(turned - 1) > 0.01) & values.any(axis=1)).any()
+    ):
         raise Damage("a pose is impossible")
     return controls, _poses(values)
 

@@ -1,16 +1,29 @@
-"""Reads format 1, whose resets do not say where they went."""
+"""Reads format 1, which holds one car, no lap times, and resets that do not say where they went."""
 
 import math
+import struct
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from msgspec.msgpack import Decoder
 
 from bristle.core.simulation import POSE_STEPS
 from bristle.definitions.events import Place, Reset
 from bristle.definitions.setup import Setup
+from bristle.recording.chunks import CONTROL_BYTES, POSE_BYTES, CarChunk, Chunk, Events
 from bristle.recording.tape import Return, Tape
 from bristle.recording.trace import trace_rows
 
+_TABLES = struct.Struct(f"<HQ{CONTROL_BYTES}s{POSE_BYTES}s")
 _AT_THE_LINE = 2.0  # m: resets went to places 4 m apart, the first of them on the line
+_EVENTS = Decoder(Events)
+
+
+def read_chunk(decode: Callable[[Decoder[Any], bytes], Any], data: bytes) -> Chunk:
+    events = decode(_EVENTS, data[_TABLES.size :])  # first, as this fails if the tables are cut short
+    steps, checksum, controls, poses = _TABLES.unpack_from(data)
+    return Chunk(steps, checksum.to_bytes(8, "little"), [CarChunk(controls, poses)], events)
 
 
 def resolve_resets(tape: Tape) -> None:

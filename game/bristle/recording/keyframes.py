@@ -16,6 +16,11 @@ class Keyframes(Generic[State]):
         self._marks, self._states = [START], [start]
         self._spacing = PAGE_STEPS
 
+    def __copy__(self) -> "Keyframes[State]":
+        other = Keyframes(self._states[0])
+        other._marks, other._states, other._spacing = self._marks.copy(), self._states.copy(), self._spacing
+        return other
+
     def add(self, mark: Mark, state: State) -> None:
         """At the end of each page."""
         self._marks.append(mark)

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bristle.core.library import STEP_RATE, lib
-from bristle.core.simulation import HOLD, POSE_STEPS
+from bristle.core.simulation import HOLD, PAGE_STEPS, POSE_STEPS
 from bristle.definitions.curves import Flags, Floats
-from bristle.definitions.events import Inflate, Rain
-from bristle.recording.tape import Rows, Tape
+from bristle.definitions.events import Event, Inflate, Rain
+from bristle.recording.tape import Return, Rows, Tape
 
 _INTERVAL = POSE_STEPS / STEP_RATE  # s
 _MARGIN = 4 * POSE_STEPS  # steps either side whose poses have a say
@@ -33,20 +33,24 @@ _STENCILS = np.array(
 _DISTRUST = np.array([(1, 1, 1), (0, 3, 0), (3, 0, 0), (0, 0, 3), (3, 0, 0), (0, 0, 3)]) / 30
 
 
-def holds(tape: Tape, start: int, stop: int) -> Rows:
+def page_of_holds(tape: Tape, page: int, entrant: int) -> Rows:
+    return holds(tape, page * PAGE_STEPS, min((page + 1) * PAGE_STEPS, tape.steps), entrant)
+
+
+def holds(tape: Tape, start: int, stop: int, entrant: int = 0) -> Rows:
     """A BrHold for each step from `start` to `stop`.
 
     Nothing is drawn across a jump, such as a reset or a rewind: the few steps between a jump and the nearest
     pose are left to the physics.
     """
     first = max(start - start % POSE_STEPS - _MARGIN, 0)
-    poses = tape.read("poses", first, min(stop + _MARGIN, tape.steps))
+    poses = tape.read("poses", first, min(stop + _MARGIN, tape.steps), entrant)
     rows = np.zeros(stop - start, HOLD)
     if not len(poses):
         return rows
     steps, pose_steps = np.arange(start, stop) + 1, first + POSE_STEPS * np.arange(1, len(poses) + 1)
     events = tape.events[tape.mark_at(first).events : tape.mark_at(pose_steps[-1]).events]
-    jumps = [at for at, event in events if not isinstance(event, Rain | Inflate)]
+    jumps = [at for at, event in events if _is_jump(event, entrant)]
     unbroken = np.append(np.diff(np.searchsorted(jumps, pose_steps)) == 0, False)  # from each to the next
 
     # A step on a pose belongs to the interval that it ends, or failing that to the one that it begins.
@@ -63,6 +67,10 @@ def holds(tape: Tape, start: int, stop: int) -> Rows:
     _fill_travel(rows, poses, unbroken, index, share[:, None])
     _fill_turning(rows, poses, unbroken, index, share[:, None])
     return rows
+
+
+def _is_jump(event: Event | Return, entrant: int) -> bool:
+    return isinstance(event, Return) or (not isinstance(event, Rain | Inflate) and event.entrant == entrant)
 
 
 def _fill_travel(rows: Rows, poses: Rows, unbroken: Flags, index: NDArray[np.intp], share: Floats) -> None:

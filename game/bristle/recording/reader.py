@@ -1,36 +1,33 @@
 """Reads a recording from a stranger. Every value and index is checked here, before the core sees it."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import starmap, zip_longest
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
-from msgspec import Meta
 from msgspec.msgpack import Decoder
 
 from bristle.core.library import STEP_RATE
 from bristle.core.simulation import PAGE_STEPS
 from bristle.definitions.base import InputError
-from bristle.definitions.events import Event
-from bristle.definitions.setup import Setup
+from bristle.definitions.setup import MOST_CARS, Setup
 from bristle.formats.source import opened
-from bristle.recording.chunks import BODY, CHUNK_STEPS, unpack
-from bristle.recording.format_1 import resolve_resets
+from bristle.recording import format_1
+from bristle.recording.chunks import CHUNK_STEPS, NOBODY, Chunk, unpack
 from bristle.recording.frames import MAGIC, SIGNATURE, Damage, inflate, read_frames
-from bristle.recording.tape import MOST_EVENTS, MOST_HOURS, Return, Tape
+from bristle.recording.tape import MOST_EVENTS, Return, Tape
 from bristle.recording.versions import FORMAT
-from bristle.recording.writer import MOST_EVENT_BYTES, Title, release
+from bristle.recording.writer import CAR_BYTES, LIMITS, MOST_EVENT_BYTES, Title, event_bytes, release
 
 MOST_SETUP_BYTES = 32_000_000
-_Offset = Annotated[int, Meta(ge=0, lt=CHUNK_STEPS)]
-_Events = list[tuple[_Offset, Event | Return]]
 _NOT_KNOWN = ("Object contains unknown field", "Invalid value", "Invalid enum value")  # as msgspec begins
-_TITLE, _SETUP, _EVENTS = Decoder(Title), Decoder(Setup), Decoder(_Events)
+_TITLE, _SETUP, _CHUNK = Decoder(Title), Decoder(Setup), Decoder(Chunk)
 
 
 class _Newer(Exception):
@@ -44,6 +41,7 @@ class Recording:
     tape: Tape
     last_checksum: int | None  # of the state at the very end; None if the file stops short of it
     damage: str | None = None  # why it stops short, if not because it was cut off
+    has_laps: bool = True  # False: its laps must be timed by playing it
 
     @property
     def seconds(self) -> float:
@@ -69,7 +67,7 @@ def refuse_to_replace_others(path: Path) -> None:
 def same_drive(one: Path, other: Path) -> bool:
     """Whether both hold the same car, track, controls, events and checksums, whenever they were written."""
     try:
-        with _heading(one) as (_, _, ours), _heading(other) as (_, _, theirs):
+        with _heading(one) as (*_, ours), _heading(other) as (*_, theirs):
             return all(starmap(operator.eq, zip_longest(ours, theirs)))
     except InputError:
         return False
@@ -77,26 +75,28 @@ def same_drive(one: Path, other: Path) -> bool:
 
 def read_recording(path: Path) -> Recording:
     """As much as is sound. It is refused if that does not include its car and track."""
-    with _heading(path) as (file, title, frames):
-        tape = Tape(_decode(_SETUP, inflate(next(frames), MOST_SETUP_BYTES), title))
+    with _heading(path) as (file, version, title, frames):
+        decode = partial(_decode, title=title)
+        tape = Tape(decode(_SETUP, inflate(next(frames), MOST_SETUP_BYTES)))
+        read_chunk = partial(format_1.read_chunk, decode) if version == 1 else partial(decode, _CHUNK)
         try:
-            last_checksum = _read_chunks(frames, tape, title)
+            last_checksum, damage = _read_chunks(frames, read_chunk, tape), None
             if last_checksum is not None and file.read(1):
                 raise Damage("something follows its end")
-        except Damage as damage:
-            resolve_resets(tape)
-            return Recording(path, title, tape, None, str(damage))
-        resolve_resets(tape)
-        return Recording(path, title, tape, last_checksum)
+        except Damage as error:
+            last_checksum, damage = None, str(error)
+    if version == 1:
+        format_1.resolve_resets(tape)
+    return Recording(path, title, tape, last_checksum, damage, has_laps=version > 1)
 
 
 def read_title(path: Path) -> Title:
-    with _heading(path) as (_, title, _):
+    with _heading(path) as (_, _, title, _):
         return title
 
 
 @contextmanager
-def _heading(path: Path) -> Iterator[tuple[BinaryIO, Title, Iterator[bytes]]]:
+def _heading(path: Path) -> Iterator[tuple[BinaryIO, int, Title, Iterator[bytes]]]:
     with opened(path) as file:
         signature, title = file.read(len(SIGNATURE)), None
         if not MAGIC.startswith(signature[: len(MAGIC)]):
@@ -104,9 +104,9 @@ def _heading(path: Path) -> Iterator[tuple[BinaryIO, Title, Iterator[bytes]]]:
         frames = read_frames(file, signature)
         try:
             title = _decode(_TITLE, next(frames))
-            if int.from_bytes(signature[len(MAGIC) :], "little") > FORMAT:
+            if (version := int.from_bytes(signature[len(MAGIC) :], "little")) > FORMAT:
                 raise _Newer(f"its format is newer than {FORMAT}")
-            yield file, title, frames
+            yield file, version, title, frames
         except StopIteration:
             raise InputError(
                 f"{path}: {'cut off before the drive begins' if signature else 'empty'}"
@@ -127,47 +127,49 @@ def _decode(decoder: Decoder[Any], data: bytes, title: Title | None = None) -> A
         raise (_Newer if foreign or str(error).startswith(_NOT_KNOWN) else Damage)(str(error)[:300]) from None
 
 
-def _read_chunks(frames: Iterator[bytes], tape: Tape, title: Title) -> int | None:
+def _read_chunks(frames: Iterator[bytes], read_chunk: Callable[[bytes], Chunk], tape: Tape) -> int | None:
     """Fills the tape, and gives the checksum at its end if it gets there."""
-    bodies: list[bytes] = []
-    events: list[tuple[int, Event | Return]] = []
-    allowance, steps = MOST_EVENT_BYTES, 0
+    page: list[Chunk] = []
+    allowance, events = MOST_EVENT_BYTES, 0
     try:
         for payload in frames:
-            data = inflate(payload, BODY.itemsize + allowance)
-            count = int.from_bytes(data[:2], "little")
-            entries = _decode(_EVENTS, data[BODY.itemsize :], title)
-            allowance -= len(data) - BODY.itemsize
-            offsets = [offset for offset, _ in entries]
-            if count > CHUNK_STEPS or offsets != sorted(offsets) or (offsets and offsets[-1] > count):
-                raise Damage("its steps and events are out of order")
-            if tape.full or len(tape.events) + len(events) + len(entries) >= MOST_EVENTS:
-                raise Damage(f"it is over the limit of {MOST_HOURS} hours or {MOST_EVENTS:,} events")
-            bodies.append(data[: BODY.itemsize])
-            events += [(steps + offset, event) for offset, event in entries]
-            steps += count
-            if count < CHUNK_STEPS:
-                return int.from_bytes(data[2:10], "little")
-            if steps % PAGE_STEPS == 0:
-                page, bodies, events = (bodies, events), [], []
-                _fill_page(tape, *page)
+            chunk = read_chunk(data := inflate(payload, MOST_CARS * CAR_BYTES + allowance))
+            allowance -= event_bytes(data, len(chunk.cars))
+            events += len(chunk.events) + len(chunk.laps)
+            for offsets in ([offset for offset, _ in entries] for entries in (chunk.events, chunk.laps)):
+                if (
+                    chunk.steps > CHUNK_STEPS
+                    or offsets != sorted(offsets)
+                    or max(offsets, default=0) > chunk.steps
+                ):
+                    raise Damage("its steps and events are out of order")
+            if tape.full or events >= MOST_EVENTS or allowance < 0:
+                raise Damage(f"it is over the limit of {LIMITS}")
+            page.append(chunk)
+            if chunk.steps < CHUNK_STEPS:
+                return int.from_bytes(chunk.checksum, "little")
+            if len(page) * CHUNK_STEPS == PAGE_STEPS:
+                whole, page = page, []
+                _fill_page(tape, whole)
         return None
     finally:
-        if bodies:
-            _fill_page(tape, bodies, events)
+        if page:
+            _fill_page(tape, page)
 
 
-def _fill_page(tape: Tape, packed: list[bytes], events: list[tuple[int, Event | Return]]) -> None:
-    bodies, page = np.frombuffer(b"".join(packed), BODY), tape.page
-    for part, rows in zip(
-        ("controls", "poses", "checksums"), (*unpack(bodies), bodies["checksum"]), strict=True
-    ):
-        page[part][: len(rows)] = rows
-    for steps, event in events:
-        page["steps"] = steps % PAGE_STEPS
-        if isinstance(event, Return) and not tape.can_return_to(event.mark):
-            raise Damage("it rewinds to a point that it never passed")
-        tape.add(event)
-    page["steps"] = bodies["steps"].sum()
+def _fill_page(tape: Tape, chunks: list[Chunk]) -> None:
+    page, start = tape.page, tape.steps
+    page["checksums"][: len(chunks)] = np.frombuffer(b"".join(chunk.checksum for chunk in chunks), "<u8")
+    for entrant, parts in enumerate(zip_longest(*(chunk.cars for chunk in chunks), fillvalue=NOBODY)):
+        for name, rows in zip(("controls", "poses"), unpack(parts), strict=True):
+            tape.car_page(entrant)[name][: len(rows)] = rows
+    for second, chunk in enumerate(chunks):
+        for offset, event in chunk.events:
+            page["steps"] = second * CHUNK_STEPS + offset
+            if isinstance(event, Return) and not tape.can_return_to(event.mark):
+                raise Damage("it rewinds to a point that it never passed")
+            tape.add(event)
+        tape.laps += [(start + second * CHUNK_STEPS + offset, lap) for offset, lap in chunk.laps]
+    page["steps"] = sum(chunk.steps for chunk in chunks)
     if page["steps"] == PAGE_STEPS:
         tape.turn_page()

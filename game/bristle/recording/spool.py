@@ -9,7 +9,7 @@ from bristle.definitions.base import InputError
 from bristle.recording.chunks import CHUNK_STEPS
 from bristle.recording.outlet import Complain, Outlet
 from bristle.recording.tape import Tape
-from bristle.recording.writer import FULL, Cutting, Encoder, cuttings
+from bristle.recording.writer import FULL, Encoder, Excerpt, excerpts
 
 
 class Spool:
@@ -23,7 +23,7 @@ class Spool:
         self._head = self._encoder.head(tape.setup)
         self._sent = 0  # steps
         self._warned = self._closed = False
-        tape.in_background = self.later
+        tape.shelf.in_background = self.later
 
     def add(self, path: Path, replaces: bool) -> Outlet:
         """Before the first `follow`. The file is opened when there is something to write."""
@@ -62,14 +62,14 @@ class Spool:
             self.later(outlet.end)
         self._worker.shutdown()
         self._closed = True
-        self._tape.in_background = operator.call
+        self._tape.shelf.in_background = operator.call
 
     def _send(self, last_checksum: int | None) -> None:
-        fresh = list(cuttings(self._tape, self._sent, last_checksum))
+        fresh = list(excerpts(self._tape, self._sent, last_checksum))
         self._sent = self._tape.steps - self._tape.steps % CHUNK_STEPS
         self.later(lambda: self._write(fresh))
 
-    def _write(self, fresh: list[Cutting]) -> None:
+    def _write(self, fresh: list[Excerpt]) -> None:
         if not self._encoder:
             return
         try:

@@ -1,31 +1,29 @@
 """All that was done to a simulation, in the order that it was done. It only grows."""
 
-import operator
-import tempfile
-import threading
-import weakref
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from typing import IO, Annotated, NamedTuple
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
 from bristle.core.library import STEP_RATE
-from bristle.core.simulation import PAGE, PAGE_STEPS, POSE_STEPS
-from bristle.definitions.base import Definition
-from bristle.definitions.events import Event
+from bristle.core.simulation import CAR_PAGE, PAGE, PAGE_STEPS, POSE_STEPS
+from bristle.definitions.base import Definition, InputError, Name
+from bristle.definitions.events import Enter, EntrantIndex, Event
 from bristle.definitions.setup import Setup
+from bristle.recording.shelf import Shelf
 
-MOST_HOURS = 24
+MOST_HOURS, MOST_CAR_HOURS = 24, 96
 MOST_STEPS = MOST_HOURS * 3600 * STEP_RATE
 MOST_EVENTS = 1_000_000
-_PAGES_IN_MEMORY = 60  # older ones wait in a temporary file
+_MOST_BYTES = MOST_CAR_HOURS * 3600 * STEP_RATE // PAGE_STEPS * CAR_PAGE.itemsize
 _STEPS_A_ROW = {"controls": 1, "poses": POSE_STEPS, "checksums": STEP_RATE}
+_NOBODY = np.zeros((), CAR_PAGE)  # the part of a page for a car that is not there
 
 Rows = NDArray[np.void]
+_Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 
 
 class Mark(NamedTuple):
@@ -49,30 +47,53 @@ class Return(Definition, frozen=True, tag="return"):
         return Mark(self.steps, self.events)
 
 
+class LapTime(Definition, frozen=True):
+    """A lap that counted. It is a result, and changes nothing when the tape is played."""
+
+    entrant: EntrantIndex
+    route: Name
+    seconds: _Seconds
+    sectors: Annotated[tuple[_Seconds, ...], Meta(max_length=100)]
+
+
 Entry = tuple[int, Event | Return]  # the steps before it, and what happened
+Finish = tuple[int, LapTime]  # the steps before the one in which it ended, and the lap
 Leg = tuple[Mark, Mark]  # a stretch of the tape with no return in it
 
 
 class Tape:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup  # at the start
-        self.page = np.zeros((), PAGE)  # the one being written
         self.events: list[Entry] = []
-        self.in_background: Callable[[Callable[[], None]], object] = operator.call
+        self.laps: list[Finish] = []
+        self.page = np.zeros((), PAGE)  # the one being written, with a part of it for each car
+        self.car_pages: list[Rows] = []
+        self.shelf = Shelf()  # those before it
         self._returns: list[int] = []  # indices into the events
-        self._pages: list[bytes | None] = []  # None: on the shelf
-        self._shelf: IO[bytes] | None = None
-        self._shelved = 0
-        self._shelf_lock = threading.Lock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """So that a copy shares nothing that grows."""
+        lists = {name: value.copy() for name, value in vars(self).items() if name != "setup"}
+        return lists | {"setup": self.setup, "car_pages": [page.copy() for page in self.car_pages]}
 
     @property
     def steps(self) -> int:
-        return len(self._pages) * PAGE_STEPS + (0 if self.full else int(self.page["steps"]))
+        return len(self.shelf) * PAGE_STEPS + (0 if self.full else int(self.page["steps"]))
+
+    @property
+    def cars(self) -> int:
+        """The most that there have been at once."""
+        return len(self.car_pages)
 
     @property
     def full(self) -> bool:
         """It then ends with its last whole page, and takes no more."""
-        return len(self._pages) * PAGE_STEPS == MOST_STEPS or len(self.events) == MOST_EVENTS
+        shelf = self.shelf
+        return (
+            len(shelf) * PAGE_STEPS == MOST_STEPS
+            or shelf.size >= _MOST_BYTES
+            or len(self.events) == MOST_EVENTS
+        )
 
     @property
     def end(self) -> Mark:
@@ -83,6 +104,18 @@ class Tape:
         """The end; or, just after a return, the mark that it went back to."""
         steps, last = self.steps, self.events[-1] if self.events else (0, None)
         return last[1].mark if last[0] == steps and isinstance(last[1], Return) else self.end
+
+    @property
+    def settled(self) -> Mark:
+        """The end, short of a last return, which another may yet replace."""
+        return Mark(self.steps, len(self.events) - (self.here != self.end))
+
+    def entry_of(self, entrant: int) -> Setup | Enter:
+        """What a car first started as."""
+        entries = (event for _, event in self.events if isinstance(event, Enter) and event.entrant == entrant)
+        if entry := next(entries, None) if entrant else self.setup:
+            return entry
+        raise InputError(f"there is no car {entrant!r} in it: they are numbered from 0 to {self.cars - 1}")
 
     def add(self, event: Event | Return) -> None:
         if self.full:
@@ -95,30 +128,38 @@ class Tape:
             self._returns.append(len(self.events))
         self.events.append((self.steps, event))
 
+    def car_page(self, entrant: int) -> Rows:
+        """A car's part of the page being written. It stays the same array from page to page."""
+        self.car_pages += [np.zeros((), CAR_PAGE) for _ in range(self.cars, entrant + 1)]
+        return self.car_pages[entrant]
+
     def turn_page(self) -> None:
         if not self.full:
-            self._pages.append(self.page.tobytes())
-            if len(self._pages) % _PAGES_IN_MEMORY == 0:
-                self.in_background(self._shelve)
+            self.shelf.append(b"".join(part.tobytes() for part in (self.page, *self.car_pages)))
         self.page["steps"] = 0
+        for car_page in self.car_pages[1:]:  # a rewind may take the car away
+            car_page[()] = _NOBODY
 
-    def read(self, part: str, start: int, stop: int) -> Rows:
-        """A copy of the "controls", "poses" or "checksums" that stand for these steps."""
-        size = _STEPS_A_ROW[part]
+    def read(self, part: str, start: int, stop: int, entrant: int = 0) -> Rows:
+        """A copy of the "checksums", or of one car's "controls" or "poses", that stand for these steps.
+        They are zeros wherever that car is not there."""
+        size, owner = _STEPS_A_ROW[part], None if part == "checksums" else entrant
         pieces = [
-            self._page(first // PAGE_STEPS)[part][max(start - first, 0) // size : (stop - first) // size]
+            self._part(first // PAGE_STEPS, owner)[part][
+                max(start - first, 0) // size : (stop - first) // size
+            ]
             for first in range(start - start % PAGE_STEPS, max(stop, start + 1), PAGE_STEPS)
         ]
         return pieces[0].copy() if len(pieces) == 1 else np.concatenate(pieces)
 
-    def between(self, start: Mark, end: Mark) -> Iterator[Rows | Event | Return]:
-        """In order, the events and the runs of controls, none of which crosses the end of a page."""
+    def between(self, start: Mark, end: Mark) -> Iterator[range | Event | Return]:
+        """In order, the events and the runs of steps, none of which crosses the end of a page."""
         at = start.steps
         for index in range(start.events, end.events + 1):
             until = self.events[index][0] if index < end.events else end.steps
             while at < until:
                 stop = min(until, at - at % PAGE_STEPS + PAGE_STEPS)
-                yield self.read("controls", at, stop)
+                yield range(at, stop)
                 at = stop
             if index < end.events:
                 yield self.events[index][1]
@@ -150,25 +191,13 @@ class Tape:
             steps -= end.steps - start.steps
         return Mark(0, min(self.mark_at(1).events, end.events))
 
-    def _page(self, index: int) -> Rows:
-        if index == len(self._pages):
-            return self.page
-        stored = self._pages[index]
-        if stored is None:
-            assert self._shelf
-            with self._shelf_lock:
-                self._shelf.seek(index * PAGE.itemsize)
-                stored = self._shelf.read(PAGE.itemsize)
-        return np.frombuffer(stored, PAGE).reshape(())
-
-    def _shelve(self) -> None:
-        with suppress(OSError):  # with no room on the disk they stay in memory
-            if not self._shelf:
-                self._shelf = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-                weakref.finalize(self, self._shelf.close)
-            for index in range(self._shelved, len(self._pages) - _PAGES_IN_MEMORY):
-                with self._shelf_lock:
-                    self._shelf.seek(index * PAGE.itemsize)
-                    if self._shelf.write(self._pages[index] or b"") < PAGE.itemsize:
-                        return
-                self._pages[index], self._shelved = None, index + 1
+    def _part(self, index: int, entrant: int | None) -> Rows:
+        """Of a page: a car's part, or with None, what is common to them."""
+        if index == len(self.shelf):
+            return (
+                self.page if entrant is None else self.car_pages[entrant] if entrant < self.cars else _NOBODY
+            )
+        if entrant is None:
+            return np.frombuffer(self.shelf.read(index, 0, PAGE.itemsize), PAGE).reshape(())
+        stored = self.shelf.read(index, PAGE.itemsize + entrant * CAR_PAGE.itemsize, CAR_PAGE.itemsize)
+        return np.frombuffer(stored, CAR_PAGE).reshape(()) if stored else _NOBODY

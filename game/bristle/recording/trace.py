@@ -1,6 +1,7 @@
 """A drive as it was driven, from its poses alone, whatever the physics has since become."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +22,14 @@ TRACE = np.dtype(
 _SMOOTH = ("t", "x", "y", "z", "speed", "rpm")
 
 
-def trace_rows(tape: Tape, start: int, stop: int) -> Rows:
-    """Ten rows a second, from a step that is a multiple of POSE_STEPS."""
-    poses = as_stored(tape.read("poses", start, stop))
-    controls = tape.read("controls", start, stop)[POSE_STEPS - 1 :: POSE_STEPS]
+def trace_rows(tape: Tape, start: int, stop: int, entrant: int = 0) -> Rows:
+    """Ten rows a second while that car is there, from a step that is a multiple of POSE_STEPS."""
+    poses = as_stored(tape.read("poses", start, stop, entrant))
+    there = poses["orientation"].any(axis=1)
+    poses, controls = (
+        poses[there],
+        tape.read("controls", start, stop, entrant)[POSE_STEPS - 1 :: POSE_STEPS][there],
+    )
     rows = new_rows(len(poses), TRACE)
     for name in _POSE_CHANNELS:
         rows[name] = poses[name]
@@ -34,6 +39,15 @@ def trace_rows(tape: Tape, start: int, stop: int) -> Rows:
     return rows
 
 
+def paired_traces(one: Tape, other: Tape, start: int, stop: int) -> Iterator[tuple[Rows, Rows]]:
+    """For each car, its poses on both tapes, as a file would hold them."""
+    for entrant in range(max(one.cars, other.cars)):
+        yield (
+            as_stored(one.read("poses", start, stop, entrant)),
+            as_stored(other.read("poses", start, stop, entrant)),
+        )
+
+
 def _fill_angles(rows: Rows) -> None:
     x, y, z, w = rows["orientation"].T
     rows["yaw"] = np.arctan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
@@ -41,10 +55,12 @@ def _fill_angles(rows: Rows) -> None:
     rows["roll"] = np.arctan2(2 * (w * x + y * z), w * w - x * x - y * y + z * z)
 
 
-def speeds(tape: Tape, steps: int, most: int) -> NDArray[np.float32]:
+def speeds(tape: Tape, steps: int, most: int, entrant: int = 0) -> NDArray[np.float32]:
     """At even spaces through so many steps."""
     starts = np.linspace(0, steps // POSE_STEPS - 1, min(steps // POSE_STEPS, most)).astype(int) * POSE_STEPS
-    return np.array([tape.read("poses", at, at + POSE_STEPS)["speed"][0] for at in starts], np.float32)
+    return np.array(
+        [tape.read("poses", at, at + POSE_STEPS, entrant)["speed"][0] for at in starts], np.float32
+    )
 
 
 def pose_between(sample: np.void, poses: Rows, position: float) -> None:

@@ -1,4 +1,4 @@
 """The file's layout and the physics change separately."""
 
-FORMAT = 1
+FORMAT = 2
 PHYSICS = 2  # goes up whenever the same recording would give other checksums; tests/repin.py does it

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bristle.core.driver import WAYPOINT
+from bristle.core.car import WAYPOINT
 from bristle.core.functions import cos, sin
 from bristle.core.world import Course, Rows, World
 from bristle.definitions.base import GRAVITY
@@ -29,7 +29,6 @@ EIGHT_SWING = 2.404826  # rad: a heading that swings this far as a sine closes a
 class Line:
     points: Rows
     closed: bool
-    course: Course | None
 
 
 def racing_line(course: Course, car_width: float, loose: bool) -> Line:
@@ -43,7 +42,7 @@ def racing_line(course: Course, car_width: float, loose: bool) -> Line:
     middle = (road["left"].astype(float) - road["right"]) / 2
     room = np.maximum(road["left"] - middle - clear, 0.0) * (abs(road["vertical_curvature"]) < STUNT)
     across = straightest(road["curvature"].astype(float), middle, room, end / spans, closed)
-    return _through(ribbon.spots(along, across), closed, course)
+    return _through(ribbon.spots(along, across), closed)
 
 
 def start_of(course: Course) -> Place:
@@ -57,7 +56,7 @@ def figure_of_eight(world: World, x: float, y: float, heading: float) -> Line:
     spans = round(EIGHT_LENGTH / SPACING)
     headings = heading + EIGHT_SWING * (1 - cos((np.arange(spans) + 0.5) * (2 * math.pi / spans)))
     east, north = (SPACING * np.cumsum(way) for way in (cos(headings), sin(headings)))
-    return _through(world.ground(x + east, y + north), True, None)
+    return _through(world.ground(x + east, y + north), True)
 
 
 def _shifted(values: Floats, by: int, closed: bool) -> Floats:
@@ -105,7 +104,7 @@ def _norm(a: Floats) -> Floats:
     return np.sqrt(_dot(a, a) + 1e-12)
 
 
-def _through(spots: Rows, closed: bool, course: Course | None) -> Line:
+def _through(spots: Rows, closed: bool) -> Line:
     position, up = np.stack((spots["x"], spots["y"], spots["z"]), axis=1), spots["normal"].astype(float)
     chord = _shifted(position, 1, closed) - _shifted(position, -1, closed)
     forward = chord / _norm(chord)[:, None]
@@ -120,7 +119,7 @@ def _through(spots: Rows, closed: bool, course: Course | None) -> Line:
     points["length"] = np.maximum(_norm(_shifted(position, 1, closed) - position), 0.01)
     points["curvature"], points["vertical_curvature"] = _dot(turn, left), _dot(turn, up)
     points["least_speed"] = loop_speeds(position[:, 2], up[:, 2], _dot(turn, up))
-    return Line(points, closed, course)
+    return Line(points, closed)
 
 
 def loop_speeds(height: Floats, upright: Floats, rise: Floats) -> Floats:

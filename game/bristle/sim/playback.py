@@ -1,19 +1,17 @@
-"""A recording opened for watching: the car at any point of its tape."""
+"""A recording opened for watching: its cars at any point of its tape."""
 
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from bristle.definitions.base import InputError
-from bristle.definitions.events import Inflate, Place
+from bristle.definitions.events import Enter, Inflate, Place
 from bristle.recording.reader import Recording
-from bristle.sim.held import HeldSimulation
+from bristle.recording.tape import Rows
 from bristle.sim.replay import Replay, held_notice, repeats
 from bristle.sim.simulation import Simulation
 from bristle.sim.what_if import AS_RECORDED, WhatIf
 
-Between = tuple[np.void, np.void, float]  # two samples, and how far from the first to the second
+Between = tuple[Rows, Rows, float]  # every car at two steps, and how far from the first to the second
 
 
 class Simulated:
@@ -21,32 +19,36 @@ class Simulated:
 
     def __init__(self, sim: Simulation) -> None:
         self.sim, self.tape, self.steps = sim, sim.tape, sim.tape.steps
-        self._known: dict[int, np.void] = {}
+        self._known: dict[int, Rows] = {}
 
     def at(self, steps: float) -> Between:
         last = min(max(math.ceil(steps), 1), self.steps)
         jumps = last < 2 or self.tape.mark_at(last - 1).events < self.tape.mark_at(last).events
-        self._known = {step: self._sample(step) for step in ((last,) if jumps else (last - 1, last))}
+        self._known = {step: self._samples(step) for step in ((last,) if jumps else (last - 1, last))}
         return self._known[last if jumps else last - 1], self._known[last], steps - last + 1
 
-    def _sample(self, steps: int) -> np.void:
+    def _samples(self, steps: int) -> Rows:
         if steps not in self._known:
             self.sim.return_to(self.tape.mark_at(steps))
-            return self.sim.sample
+            return self.sim.samples
         return self._known[steps]
 
     def take_over(self, steps: float) -> Simulation:
         self.sim.return_to(self.tape.mark_at(min(max(round(steps), 1), self.steps)))
-        return _released(self.sim) if isinstance(self.sim, HeldSimulation) else self.sim
+        return _released(self.sim) if self.sim.trace else self.sim
 
 
 def _released(held: Simulation) -> Simulation:
-    """A new drive from where the car is, as a recording of the held one would not repeat."""
-    sample, sim = held.sample, Simulation.from_setup(held.setup)
-    x, y, z, yaw, speed = (float(sample[name]) for name in ("x", "y", "z", "yaw", "vx"))
+    """A new drive from where the cars are, as a recording of the held one would not repeat."""
+    sim = Simulation.from_setup(held.setup)
     if held.cold_kpa != sim.cold_kpa:
         sim.apply(Inflate(held.cold_kpa[0]))
-    sim.apply(Place(x, y, yaw, min(max(speed, -150), 150), z))
+    for index, (entrant, sample) in enumerate(zip(held.entrants, held.samples, strict=True)):
+        x, y, z, yaw, speed = (float(sample[name]) for name in ("x", "y", "z", "yaw", "vx"))
+        at = Place(x, y, yaw, min(max(speed, -150), 150), z)
+        sim.apply(
+            Enter(entrant.car, entrant.tyres, entrant.assists, at, entrant.skill, index) if index else at
+        )
     return sim
 
 
@@ -57,6 +59,7 @@ class Playback(NamedTuple):
     what_if: Simulated | None = None
     changes: WhatIf = AS_RECORDED
     notes: tuple[str, ...] = ()  # for whoever watches
+    entrant: int = 0  # the car to watch first, and the one that a what-if changes
 
     @property
     def steps(self) -> int:
@@ -64,11 +67,15 @@ class Playback(NamedTuple):
 
     @property
     def as_driven(self) -> bool:
-        return isinstance(self.car.sim, HeldSimulation)
+        return self.car.sim.trace is not None
 
 
 def open_playback(
-    recording: Recording, changes: WhatIf = AS_RECORDED, as_driven: bool = False, until: float | None = None
+    recording: Recording,
+    changes: WhatIf = AS_RECORDED,
+    as_driven: bool = False,
+    until: float | None = None,
+    entrant: int = 0,
 ) -> Playback:
     """`as_driven` holds it to its trace even if it repeats."""
     differs = not as_driven and not repeats(recording, until)
@@ -85,4 +92,5 @@ def open_playback(
         Simulated(Replay(recording, changes, until).run()) if changes else None,
         changes,
         tuple(notes),
+        entrant,
     )

@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -12,19 +13,18 @@ from bristle.core.library import STEP_RATE
 from bristle.core.simulation import PAGE_STEPS, SAMPLE
 from bristle.definitions.base import InputError
 from bristle.definitions.car import Car
-from bristle.definitions.checks import file_path, number
-from bristle.definitions.setup import Setup
+from bristle.definitions.checks import checked, file_path, number
+from bristle.definitions.events import EntrantIndex
 from bristle.formats.source import Source
-from bristle.recording.chunks import as_stored
 from bristle.recording.reader import Recording, is_recording, read_recording
 from bristle.recording.tape import MOST_STEPS, START, Mark, Return, Rows, Tape
-from bristle.recording.trace import trace_rows
+from bristle.recording.trace import paired_traces, trace_rows
 from bristle.recording.versions import PHYSICS
 from bristle.recording.writer import release
 from bristle.sim.channels import Channels
-from bristle.sim.held import HeldSimulation
 from bristle.sim.setup import TyreChoice
-from bristle.sim.simulation import LONGEST_LOG, Simulation, Snapshot
+from bristle.sim.simulation import LONGEST_LOG, Simulation
+from bristle.sim.stepper import Snapshot
 from bristle.sim.table import drive_table
 from bristle.sim.what_if import AS_RECORDED, WhatIf, what_if
 
@@ -37,15 +37,21 @@ def is_drive(path: Path) -> bool:
 
 
 def open_drive(
-    path: Path, changes: Callable[[Setup], WhatIf], track: Source | None = None
+    path: Path, changes: Callable[[Car], WhatIf], track: Source | None = None, entrant: int = 0
 ) -> tuple[Recording, WhatIf]:
-    """A recording and what to change in it; or a table of controls, driven with those changes made."""
+    """A recording and what to change in it; or a table of controls, driven with those changes made.
+    `changes` is given that entrant's own car."""
     if not is_drive(path):
-        return drive_table(path, changes, track), AS_RECORDED
-    if track:
+        recording, changes = drive_table(path, changes, track), lambda _: AS_RECORDED
+    elif track:
         raise InputError(f"{path}: a recording has its own track; --track is for a table of controls")
-    recording = read_recording(path)
-    return recording, changes(recording.tape.setup)
+    else:
+        recording = read_recording(path)
+    try:
+        entry = recording.tape.entry_of(entrant)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return recording, changes(entry.car)
 
 
 def end_of(tape: Tape, until: float | None) -> Mark:
@@ -73,12 +79,18 @@ class Replay:
         self.recording, self.changes = recording, changes
         self.end = end_of(tape := recording.tape, until)
         try:
-            self.sim = HeldSimulation(tape) if held else Simulation.from_setup(changes.setup(tape.setup))
+            self.sim = Simulation.from_setup(changes.setup(tape.setup), tape if held else None)
         except InputError as error:
             raise InputError(f"{recording.path}: {error}") from None
 
-    def blocks(self, log: bool = True) -> Iterator[Rows]:
-        """Plays it, and gives the samples of each stretch of up to ten seconds."""
+    def blocks(self, entrant: int | None = 0) -> Iterator[Rows]:
+        """Plays it, and gives that car's samples for each stretch of up to ten seconds."""
+        try:
+            yield from self._play(entrant)
+        except InputError as error:  # an event that cannot be
+            raise InputError(f"{self.recording.path}: {error}") from None
+
+    def _play(self, entrant: int | None) -> Iterator[Rows]:
         tape, sim, at = self.recording.tape, self.sim, START
         wanted = Counter(
             event.mark for _, event in tape.events[: self.end.events] if isinstance(event, Return)
@@ -86,8 +98,8 @@ class Replay:
         snapshots: dict[Mark, Snapshot] = {}
         for stop in sorted({*wanted, self.end}):
             for part in tape.between(at, stop):
-                if isinstance(part, np.ndarray):
-                    yield sim.play(part, log)
+                if isinstance(part, range):
+                    yield sim.follow(tape, part, entrant)
                 elif not isinstance(part, Return):
                     sim.apply(self.changes.event(part))
                 elif part.mark in snapshots:
@@ -100,7 +112,7 @@ class Replay:
                 snapshots[stop] = sim.snapshot()
 
     def run(self) -> Simulation:
-        for _ in self.blocks(log=False):
+        for _ in self.blocks(None):
             pass
         return self.sim
 
@@ -110,10 +122,10 @@ def repeats(recording: Recording, until: float | None = None) -> bool:
     free, compared = Replay(recording, until=until), 0
 
     def agree_until(stop: int) -> bool:
-        then, now = (tape.read("poses", compared, stop) for tape in (recording.tape, free.sim.tape))
-        return bool((as_stored(then) == as_stored(now)).all())
+        pairs = paired_traces(recording.tape, free.sim.tape, compared, stop)
+        return all((then == now).all() for then, now in pairs)
 
-    for _ in free.blocks(log=False):
+    for _ in free.blocks(None):
         if (steps := free.sim.tape.steps) % PAGE_STEPS == 0:
             if not agree_until(steps):
                 return False
@@ -145,14 +157,38 @@ def replay(
     rain_mm_h: float | None = None,
     until: float | None = None,
     as_driven: bool = False,
+    entrant: int = 0,
 ) -> Channels:
-    """Every step of a recording or a table of controls; or, `as_driven`, its trace of ten poses a second.
+    """Drives a recording or a table of controls again.
 
-    A drive that today's physics does not repeat is held to its trace, with a warning. A what-if runs free.
+    A drive that today's physics does not repeat is held to its trace, with a warning. A what-if, which is any
+    change of tyres, car, pressure or rain, runs free.
+
+    Args:
+        path: The file.
+        tyres, car, compound, pressure_kpa: As for `Simulation`, in place of that entrant's own.
+        rain_mm_h: Rain from start to end, in mm/h, in place of the recorded weather.
+        until: Stops after so many seconds of the recording, rewound ones included.
+        as_driven: Gives the stored trace of ten poses a second, and simulates nothing.
+        entrant: Which car.
+
+    Returns:
+        That car's channels, with a row for each step that it was there.
+
+    Raises:
+        InputError: For a damaged file, or a value that cannot be used.
     """
-    recording, changes = open_drive(
-        file_path(path), lambda setup: what_if(setup, car, tyres, compound, pressure_kpa, rain_mm_h)
+    entrant = checked(entrant, EntrantIndex, "entrant")
+    changed = partial(
+        what_if,
+        car=car,
+        tyres=tyres,
+        compound=compound,
+        pressure_kpa=pressure_kpa,
+        rain_mm_h=rain_mm_h,
+        entrant=entrant,
     )
+    recording, changes = open_drive(file_path(path), changed, entrant=entrant)
     if recording.damage:
         raise InputError(f"{path}: {recording.flaw}")
     if recording.flaw:
@@ -161,7 +197,7 @@ def replay(
     if as_driven:
         if changes:
             raise InputError("as_driven reads what happened, so nothing can be changed")
-        return Channels(trace_rows(recording.tape, 0, steps))
+        return Channels(trace_rows(recording.tape, 0, steps, entrant))
     if steps > LONGEST_LOG * STEP_RATE:
         raise InputError(
             f"{path}: a log holds at most {LONGEST_LOG} s. Give until=, or use bristle replay --csv"
@@ -169,6 +205,6 @@ def replay(
     if held := not changes and not repeats(recording, until):
         warnings.warn(f"{path}: {held_notice(recording)}", RuntimeWarning, stacklevel=2)
     log = bytearray()
-    for rows in Replay(recording, changes, until, held).blocks():
+    for rows in Replay(recording, changes, until, held).blocks(entrant):
         log += rows.view(np.uint8).data
     return Channels(np.frombuffer(log, SAMPLE))

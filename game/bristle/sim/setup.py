@@ -37,7 +37,7 @@ def resolve_setup(
         track=checked(track) if isinstance(track, Track) else load_track(track),
         surfaces=load_surfaces(),
         rain_mm_h=checked(rain_mm_h, RainRate, "rain_mm_h"),
-        assists=car.assists if assists is None else _assists(assists),
+        assists=resolve_assists(car, assists),
         warm=bool(warm),
     )
 
@@ -75,7 +75,10 @@ def at_pressure(tyre: Tyre, cold_kpa: float | None) -> Tyre:
     return replace(tyre, pressure=replace(tyre.pressure, cold_kpa=cold_kpa))
 
 
-def _assists(names: Iterable[str]) -> tuple[Assist, ...]:
+def resolve_assists(car: Car, names: Iterable[str] | None) -> tuple[Assist, ...]:
+    """The named ones, or else the car's own."""
+    if names is None:
+        return car.assists
     wanted = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     for name in wanted:
         if name not in ASSISTS:

@@ -1,56 +1,61 @@
-"""A car on a track, stepped at 240 Hz."""
+"""Cars on a track, stepped at 240 Hz: the public face of a Stepper, and who drives each car."""
 
-import warnings
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from operator import length_hint
 from os import PathLike
+from typing import Any, Self
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from bristle.assemble.model import assemble_model
-from bristle.assemble.world import TrackError, assemble_world
-from bristle.core.controls import as_controls, pack_controls
-from bristle.core.library import STEP_RATE, new_rows
-from bristle.core.simulation import NO_LOG, PAGE_STEPS, SAMPLE, CoreSimulation, Ruts, Saved, Take, as_log
-from bristle.core.world import SKY
-from bristle.definitions.base import InputError
+from bristle.assemble.world import TrackError
+from bristle.core.car import HALTED, LAPPED
+from bristle.core.controls import CONTROLS, checked_demand, plain_demand, script_of
+from bristle.core.library import STEP_RATE
+from bristle.core.simulation import EVERYONE, Ruts, joined
+from bristle.definitions.base import InputError, printable
 from bristle.definitions.car import Car
-from bristle.definitions.checks import checked, file_path, number
+from bristle.definitions.checks import file_path, number
 from bristle.definitions.driver_input import DriverInput
-from bristle.definitions.events import Event, Inflate, Place, Rain, Refit, Reset
-from bristle.definitions.setup import Setup
+from bristle.definitions.events import Enter, Place, Reset
+from bristle.definitions.setup import MOST_CARS, Setup
 from bristle.definitions.track import Track
 from bristle.formats.output import replacing
 from bristle.formats.source import Source
-from bristle.recording.keyframes import Keyframes
-from bristle.recording.tape import Mark, Return, Tape
+from bristle.recording.tape import Rows, Tape
 from bristle.recording.writer import write_recording
+from bristle.sim.autopilot import assign, route_named
 from bristle.sim.channels import Channels
-from bristle.sim.driver import Driver, Memory
-from bristle.sim.rescue import reset_place
-from bristle.sim.setup import TyreChoice, resolve_setup
+from bristle.sim.line import start_of
+from bristle.sim.setup import TyreChoice, resolve_assists, resolve_car, resolve_setup
+from bristle.sim.stepper import TICKS, Stepper
 
 LONGEST_RUN = 24 * 3600  # s in one call
 LONGEST_LOG = 2 * 3600  # s, at 0.17 MB a second
-_TICKS = 3_000_000  # in a step: time is counted in whole ticks, so that no rounding builds up
-_NO_ROWS = np.empty(0, SAMPLE)
+MOST_LAPS = 10_000
+_STINT = 60 * STEP_RATE  # steps that the autopilot's log is made ready for at a time
+_GRID_GAP = 8.0  # m from one car to the next
+_COASTING = (0, 0, 0, 0, 0, 0, 0)  # no pedal, and neutral
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    owner: object = field(repr=False)
-    setup: Setup = field(repr=False)
-    saved: Saved = field(repr=False)
-    driver: Memory = field(repr=False)
-    mark: Mark
-    spare_ticks: int = field(repr=False)
+class Simulation(Stepper):
+    """A track and up to 32 cars. All that is done to it is recorded. It can be copied and pickled.
 
+    Args:
+        car: Car 0: a built-in name, a file's path, or a definition.
+        track: The same for the track.
+        tyres: The same for the tyres, or four definitions (FL, FR, RL, RR). None is the car's own.
+        compound: The number or name of a compound in the tyres' file.
+        rain_mm_h: Rain that has already settled at the start, in mm/h.
+        assists: Any of "abs", "tc" and "esc". None is what the car comes with.
+        warm: Starts every car's tyres at their working temperature, and not the air's.
+        pressure_kpa: The cold pressure of all four tyres, in kPa. None is their own.
 
-class Simulation:
-    """`car`, `track` and `tyres` are each a built-in name, a file's path or a definition."""
+    Raises:
+        InputError: For a name, file or value that cannot be used.
+    """
 
     def __init__(
         self,
@@ -64,38 +69,94 @@ class Simulation:
         pressure_kpa: float | None = None,
     ) -> None:
         try:
-            self._start(resolve_setup(car, track, tyres, compound, rain_mm_h, assists, warm, pressure_kpa))
+            super().__init__(
+                resolve_setup(car, track, tyres, compound, rain_mm_h, assists, warm, pressure_kpa)
+            )
         except TrackError as error:
             raise error if isinstance(track, Track) else InputError(f"{track}: {error}") from None
 
     @classmethod
-    def from_setup(cls, setup: Setup) -> "Simulation":
+    def from_setup(cls, setup: Setup, trace: Tape | None = None) -> Self:
+        """From definitions that have been checked already."""
         simulation = cls.__new__(cls)
-        simulation._start(setup)
+        Stepper.__init__(simulation, setup, trace)
         return simulation
-
-    def _start(self, setup: Setup) -> None:
-        self.setup = setup  # as it is now: events change it
-        self.world = assemble_world(setup.track, setup.surfaces)
-        self._core = CoreSimulation(assemble_model(setup), self.world, setup.rain_mm_h)
-        self._driver = Driver(self._core, setup.surfaces)
-        self._recoveries = 0
-        self._spare_ticks = _TICKS // 2  # asked for and not yet stepped; half a step rounds to the nearest
-        start = setup.track.start
-        self._place(Place(start.x, start.y, start.heading, z=start.z))
-        self.tape = Tape(setup)
-        self._core.write_on(self.tape.page)
-        self._keyframes = Keyframes(self.snapshot())
 
     @property
     def sample(self) -> np.void:
-        """A copy of every channel at the latest step."""
-        return self._core.sample
+        """A copy of car 0's channels at the latest step."""
+        return self._core.cars[0].sample
+
+    @property
+    def samples(self) -> Rows:
+        """The same for every car: `samples[1]["vx"]` is one car's, and `samples["vx"]` is all of theirs."""
+        return self._core.samples
 
     @property
     def cold_kpa(self) -> list[float]:
-        """What each tyre's pressure would be at the outside temperature: what `Inflate` sets."""
-        return list(self._core.state.heat.cold_kpa)
+        """What each of car 0's tyres would read at the outside temperature, in kPa: what `Inflate` sets."""
+        return self._core.cars[0].cold_kpa
+
+    def add_car(
+        self,
+        car: Source | Car = "coupe",
+        x: float | None = None,
+        y: float | None = None,
+        heading: float | None = None,
+        speed: float = 0.0,
+        z: float | None = None,
+        *,
+        skill: float | None = None,
+        tyres: TyreChoice = None,
+        compound: int | str = 0,
+        assists: Iterable[str] | None = None,
+        pressure_kpa: float | None = None,
+    ) -> int:
+        """Adds a car. With no `x` and `y`, it stands 8 m behind the last one, facing the same way.
+
+        Args:
+            car, tyres, compound, assists, pressure_kpa: As for the simulation's own car.
+            x, y, heading, speed, z: As for `place`.
+            skill: From 0 to 1, gives it a driver, as quick as `autopilot` at 1. With None it
+                rolls in neutral.
+
+        Returns:
+            Its index, as `samples` and every `entrant` take it.
+        """
+        if len(self.entrants) == MOST_CARS:
+            raise InputError(f"a simulation holds at most {MOST_CARS} cars")
+        if x is None and y is None:
+            last = self._core.cars[-1].sample
+            heading = float(last["yaw"]) if heading is None else heading
+            x = round(float(last["x"]) - _GRID_GAP * math.cos(last["yaw"]), 3)
+            y = round(float(last["y"]) - _GRID_GAP * math.sin(last["yaw"]), 3)
+        definition, tyre_set = resolve_car(car, tyres, compound, pressure_kpa)
+        at = Place(x or 0.0, y or 0.0, heading or 0.0, speed, z)
+        self.apply(
+            Enter(definition, tyre_set, resolve_assists(definition, assists), at, skill, len(self.entrants))
+        )
+        return len(self.entrants) - 1
+
+    def place(
+        self,
+        x: float = 0.0,
+        y: float = 0.0,
+        heading: float = 0.0,
+        speed: float = 0.0,
+        z: float | None = None,
+        *,
+        entrant: int = 0,
+    ) -> None:
+        """Stands a car at ride height, with its wheels rolling, in a fitting gear.
+
+        Args:
+            x, y: East and north, in m.
+            heading: Anticlockwise from east, in rad.
+            speed: Along the heading, in m/s.
+            z: A height in m, to choose between a bridge and what is under it. None takes the top.
+            entrant: Which car.
+        """
+        self.apply(Place(x, y, heading, speed, z, entrant))
 
     def run(
         self,
@@ -112,34 +173,70 @@ class Simulation:
         low_range: ArrayLike = False,
         lockers: ArrayLike = False,
     ) -> Channels:
-        """Each control is a number, or an array with one entry a step. Without `log` the result is empty.
+        """Steps every car, with these controls on car 0. Each is a number, or an array with one entry a step.
 
-        What is left over after whole steps is carried to the next call, so short calls keep time.
+        Args:
+            seconds: How long. What is left over after whole steps is carried to the next call.
+            steer: -1 to 1 of full lock, positive left.
+            throttle, brake, handbrake: 0 to 1.
+            clutch: 0 to 1, where 1 is pressed. None works it automatically.
+            gear: -1 is reverse and 0 neutral. None is automatic.
+            log: False keeps no channels, which is quicker.
+            starter, low_range, lockers: True or false.
+
+        Returns:
+            Car 0's channels, with a row a step.
         """
         steps, spare = self._in_steps(number("seconds", seconds, 0, LONGEST_LOG if log else LONGEST_RUN))
+        car, gears = self._core.cars[0], len(self.setup.car.transmission.gears)
         plain = starter is low_range is lockers is False
-        if plain and self._core.held.hold(steer, throttle, brake, handbrake, clutch, gear, self.setup.car):
-            take = self._core.take_held
+        if plain and (demand := plain_demand(gears, steer, throttle, brake, handbrake, clutch, gear)):
+            car.hold_controls(demand)
         else:
-            gears = len(self.setup.car.transmission.gears)
-            given = (steer, throttle, brake, handbrake, clutch, gear, starter, low_range, lockers)
-            entries = next(filter(None, map(length_hint, given)), steps)
+            given: dict[str, Any] = {
+                "steer": steer,
+                "throttle": throttle,
+                "brake": brake,
+                "handbrake": handbrake,
+            }
+            given |= {
+                "clutch": clutch,
+                "gear": gear,
+                "starter": starter,
+                "low_range": low_range,
+                "lockers": lockers,
+            }
+            entries = next(filter(None, map(length_hint, given.values())), steps)
             if entries != steps and abs(entries - seconds * STEP_RATE) < 0.999:  # rounded the other way
                 steps, spare = entries, self._spare_ticks
-            take = self._core.feed(pack_controls(steps, gears, *given))
+            demand = checked_demand(steps, gears, given)
+            car.follow_script(script_of(steps, demand)) if any(map(np.ndim, demand)) else car.hold_controls(
+                demand
+            )
         self._spare_ticks = spare
-        return Channels(self._advance(steps, log, take))
+        return Channels(self._drive(steps, 0 if log else None))
 
-    def _in_steps(self, seconds: float) -> tuple[int, int]:
-        """The whole steps that are due after so long, and the ticks that are left over."""
-        return divmod(self._spare_ticks + round(seconds * (STEP_RATE * _TICKS)), _TICKS)
+    def play(self, controls: Rows, log: bool = True) -> Channels:
+        """As `run`, taking a step for each row of `controls`, which `bristle.read_controls` gives."""
+        if not (isinstance(controls, np.ndarray) and controls.dtype == CONTROLS and controls.ndim == 1):
+            raise InputError("play needs the rows that read_controls gives")
+        self._core.cars[0].follow_script(np.ascontiguousarray(controls))
+        return Channels(self._drive(len(controls), 0 if log else None))
 
-    def drive(self, steps: int, driver_input: DriverInput | None) -> NDArray[np.void]:
-        """Takes steps for a player, through the steering aid; with None, the autopilot drives."""
+    def drive(self, steps: int, driver_input: DriverInput | None) -> Rows:
+        """Takes steps for a player, through the steering aid; with None, the autopilot drives. Gives car 0's
+        samples."""
+        return self._drive_for_player(steps, driver_input, 0)
+
+    def drive_field(self, steps: int, driver_input: DriverInput | None) -> Rows:
+        """As `drive`, with a row a step and a column a car."""
+        return self._drive_for_player(steps, driver_input, EVERYONE).reshape(-1, len(self.entrants))
+
+    def _drive_for_player(self, steps: int, driver_input: DriverInput | None, logged: int) -> Rows:
         steps = round(number("steps", steps, 0, LONGEST_LOG * STEP_RATE))
-        if driver_input is None:
-            return self._driver.tour(steps, self._advance, self.apply)
-        return self._advance(steps, True, self._driver.aided(driver_input))
+        if driver_input is not None:
+            self._core.cars[0].follow_player(driver_input)
+        return self._drive(steps, logged, touring=driver_input is None)
 
     def autopilot(
         self,
@@ -148,129 +245,102 @@ class Simulation:
         log: bool = True,
         route: str | None = None,
     ) -> Channels:
-        """Drives for so many laps or seconds, whichever ends first; one lap, given neither.
+        """Drives car 0 for so many laps or seconds, whichever ends first; one lap, given neither.
 
-        It takes the named route, or else the one that the car is on, or else the main one, and starts by
-        placing the car at the route's start if it is elsewhere. With no route it drives a figure of eight.
+        Args:
+            laps: Laps that must count.
+            seconds: How long.
+            log: As for `run`.
+            route: Its name. None is the one that the car is on, or else the main one. A car that is far from
+                it is first placed at its start. With no route, it drives a figure of eight.
+
+        Returns:
+            As `run` does.
+
+        Raises:
+            InputError: If the car gets stuck.
         """
         longest = LONGEST_LOG if log else LONGEST_RUN
         steps, spare = self._in_steps(number("seconds", longest if seconds is None else seconds, 0, longest))
         laps = 1 if laps is seconds is None else laps
-        rows = self._driver.race(steps, laps, seconds is None, route, log, self._advance, self.apply)
-        self._spare_ticks = spare
-        return Channels(rows)
+        if laps is not None and number("laps", laps, 0, MOST_LAPS) % 1:
+            raise InputError("laps must be a whole number")
+        if laps is not None and not self.world.courses:
+            raise InputError(f"{printable(self.world.track.name)} has no route to lap: give seconds")
+        car, index = self._core.cars[0], None if route is None else route_named(self.world, route)
+        last_lap, self._spare_ticks = math.inf if laps is None else car.laps + laps, spare
+        logs, end, restarted_on = [], self._core.state.step + steps, None
+        while (left := end - self._core.state.step) and car.laps < last_lap:
+            self._brief_others()
+            self._engage(0, index)
+            logs.append(self._advance(min(left, _STINT), 0 if log else None, HALTED | LAPPED))
+            if car.arrived and restarted_on != car.laps:
+                restarted_on = car.laps
+                self._restart(0)
+            elif car.halted:
+                raise self._stuck()
+        if seconds is None and car.laps < last_lap:
+            raise InputError(f"the autopilot cannot finish {laps} laps in {longest} s")
+        return Channels(joined(logs))
 
-    def play(self, controls: NDArray[np.void], log: bool = True) -> NDArray[np.void]:
-        """Takes a step for each row of quantised controls, such as a tape's."""
-        return self._advance(len(controls), log, self._core.feed(as_controls(controls)))
+    def _stuck(self) -> InputError:
+        self._core.cars[0].unseat()
+        route, x, y = self._assignments[0].route, self.sample["x"], self.sample["y"]
+        where = "its figure of eight" if route is None else printable(self.world.courses[route].route.name)
+        return InputError(f"the autopilot cannot finish {where}: it is stuck at x={x:.0f}, y={y:.0f}")
 
-    def _advance(self, steps: int, log: bool, take: Take) -> NDArray[np.void]:
-        """Steps a page of the tape at a time, and stops early if `take` does."""
-        core, done = self._core, 0
-        rows = new_rows(steps, SAMPLE) if log else _NO_ROWS
-        into = as_log(rows) if log else NO_LOG
-        while True:
-            room, left = PAGE_STEPS - core.page.steps, steps - done
-            taken = take(left if left < room else room, into + done if log and done else into)
-            done += taken
-            if taken < room:
-                break
-            self.tape.turn_page()
-            if not self.tape.full:
-                self._keyframes.add(self.tape.end, self.snapshot())
-        if core.state.recoveries > self._recoveries:
-            self._recoveries = core.state.recoveries
-            warnings.warn("the car's motion went bad, so it was stood up again", RuntimeWarning, stacklevel=3)
-        return rows[:done] if log and done < steps else rows
+    def _in_steps(self, seconds: float) -> tuple[int, int]:
+        """The whole steps that are due after so long, and the ticks that are left over."""
+        return divmod(self._spare_ticks + round(seconds * (STEP_RATE * TICKS)), TICKS)
 
-    def place(
-        self, x: float = 0.0, y: float = 0.0, heading: float = 0.0, speed: float = 0.0, z: float | None = None
-    ) -> None:
-        """Stands the car at ride height, with its wheels rolling, in a fitting gear."""
-        self.apply(Place(x, y, heading, speed, z))
+    def _drive(self, steps: int, logged: int | None, touring: bool = False) -> Rows:
+        """Car 0 has its orders already, unless it is `touring` under the autopilot."""
+        if len(self.entrants) == 1 and not touring:
+            return self._advance(steps, logged)
+        logs, end = [], self._core.state.step + steps
+        while left := end - self._core.state.step:
+            self._brief_others()
+            if touring:
+                self._tour(0)
+            logs.append(self._advance(left, logged))
+        return joined(logs)
 
-    def apply(self, event: Event) -> None:
-        event = checked(event, Event)
-        if event == Reset():
-            event = Reset(reset_place(self.world, self.setup, self.sample, self._core.reached))
-        self._undergo(event)
-        self.tape.add(event)
+    def _brief_others(self) -> None:
+        for index, entrant in enumerate(self.entrants[1:], 1):
+            self._core.cars[index].hold_controls(_COASTING) if entrant.skill is None else self._tour(index)
 
-    def _undergo(self, event: Event) -> None:
-        match event:
-            case Place() as place:
-                if not self.setup.track.holds(place.x, place.y):
-                    raise InputError(f"({place.x:g}, {place.y:g}) is off the edge of the track's land")
-                self._place(place)
-            case Reset(Place() as to):
-                self._driver.reset()
-                self._core.reset(to.x, to.y, SKY if to.z is None else to.z, to.heading)
-            case Rain(mm_h):
-                self._core.state.weather.rain_mm_h = mm_h
-                self.setup = replace(self.setup, rain_mm_h=mm_h)
-            case Inflate(kpa):
-                self._core.state.heat.cold_kpa = [kpa] * 4
-            case Refit(car, tyres, assists):
-                old, self.setup = self.setup, replace(self.setup, car=car, tyres=tyres, assists=assists)
-                self._core.refit(assemble_model(self.setup), car != old.car, tyres != old.tyres)
-                self._driver.reset()
+    def _tour(self, entrant: int) -> None:
+        """An autopilot that starts again wherever it can get no further."""
+        if self._core.cars[entrant].halted:
+            self._restart(entrant)
+        self._engage(entrant)
 
-    def _place(self, place: Place) -> None:
-        self._driver.reset()
-        self._core.place(place.x, place.y, SKY if place.z is None else place.z, place.heading, place.speed)
+    def _restart(self, entrant: int) -> None:
+        route = self._assignments[entrant].route
+        self.apply(
+            replace(Reset() if route is None else start_of(self.world.courses[route]), entrant=entrant)
+        )
 
-    def snapshot(self) -> Snapshot:
-        saved, driver = self._core.save(), self._driver.save()
-        return Snapshot(self._core, self.setup, saved, driver, self.tape.here, self._spare_ticks)
-
-    def restore(self, snapshot: Snapshot) -> None:
-        if not isinstance(snapshot, Snapshot) or snapshot.owner is not self._core:
-            raise InputError("restore needs a snapshot from this simulation")
-        self._load(snapshot)
-        self._spare_ticks = snapshot.spare_ticks
-        self.tape.add(Return(*snapshot.mark))
-
-    def _load(self, snapshot: Snapshot) -> None:
-        self.setup = snapshot.setup
-        self._core.load(snapshot.saved)
-        self._driver.load(snapshot.driver)
-        self._recoveries = self._core.state.recoveries
+    def _engage(self, entrant: int, route: int | None = None) -> None:
+        """Gives a car to the autopilot, with a line that it is near."""
+        car, assignment = self._core.cars[entrant], self._assignments.get(entrant)
+        if not (assignment and car.piloted and route in (None, assignment.route)):
+            car.unseat()
+            assignment, start = assign(self.world, car.sample, car.model.width, route)
+            self._assignments = {**self._assignments, entrant: assignment}
+            if start:
+                self.apply(replace(start, entrant=entrant))
+        skill = self.entrants[entrant].skill
+        car.follow_line(assignment.line.points, assignment.line.closed, 1.0 if skill is None else skill)
 
     def rewind(self, seconds: float) -> None:
-        """Goes back in time, ruts, heat and weather too; at most to the start."""
+        """Takes every car back so many seconds, with the ruts, heat and weather; at most to the start."""
         steps, spare = self._in_steps(-number("seconds", seconds, 0, LONGEST_RUN))
         self.return_to(self.tape.back(-steps))
         self._spare_ticks = spare
 
-    def return_to(self, mark: Mark) -> None:
-        """Makes all as it was at a mark on the tape, by stepping again from a keyframe."""
-        if self.tape.full:
-            raise InputError("this drive has outgrown its recording, so it cannot be rewound")
-        keyframe, legs = self._keyframes.route(self.tape, mark)
-        if keyframe:
-            self._load(keyframe)
-        for leg in legs:
-            at = leg[0].steps
-            for part in self.tape.between(*leg):
-                if isinstance(part, np.ndarray):
-                    self._rerun(at, part)
-                    at += len(part)
-                elif not isinstance(part, Return):
-                    self._undergo(part)
-        self._recoveries = self._core.state.recoveries
-        self._driver.reset()
-        self.tape.add(Return(*mark))
-
-    def _rerun(self, start: int, controls: NDArray[np.void]) -> None:
-        """Takes again the steps that follow `start` steps of the tape."""
-        self._core.rerun(controls)
-
-    def checksum(self) -> int:
-        """Of the whole state: equal on every machine after the same controls and events."""
-        return self._core.checksum()
-
     def save(self, path: str | PathLike[str]) -> None:
-        """Writes a recording of everything since the simulation was made."""
+        """Writes a recording of every car since the simulation was made, in place of any file at `path`."""
         try:
             with replacing(file_path(path)) as file:
                 write_recording(file, self.tape, self.checksum())
@@ -278,5 +348,5 @@ class Simulation:
             raise InputError(f"{path}: {error.strerror}") from error
 
     def ruts(self, x: float, y: float) -> Ruts:
-        """A copy of the ruts in the 64 m square round a point."""
+        """A copy of every car's ruts in the 64 m square round a point, with depths in m."""
         return self._core.ruts(number("x", x, -1e8, 1e8), number("y", y, -1e8, 1e8))

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 import msgspec
-import numpy as np
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from bristle.definitions.base import InputError
 from bristle.definitions.car import Car
 from bristle.definitions.checks import checked
-from bristle.definitions.events import Place
+from bristle.definitions.events import Enter, Place
 from bristle.definitions.setup import Setup, Surfaces
 from bristle.definitions.track import Track
 from bristle.definitions.tyre import TyreSet
@@ -31,21 +30,32 @@ from bristle.sim.simulation import Simulation
 from bristle.sim.what_if import WhatIf
 
 T = TypeVar("T")
+_PLACE = ("x", "y", "z", "heading", "speed")
 _PACKED = "packed:"  # begins a whole definition, where no built-in name stands for it
 
 
-def export_table(file: BinaryIO, tape: Tape, end: Mark) -> list[str]:
-    """Writes the drive that led to a mark, and gives the kinds of event that a table cannot hold."""
-    place, left_out, runs = None, set(), []
-    for leg in reversed(list(tape.past(end))):
-        for part in tape.between(*leg):
-            if isinstance(part, np.ndarray):
-                runs.append(part)
-            elif isinstance(part, Place) and not runs:
-                place = part
-            elif not isinstance(part, Return):
-                left_out.add(type(part).__name__.lower())
-    write_table(file, runs, _start_of(tape.setup, place))
+def export_table(file: BinaryIO, tape: Tape, end: Mark, entrant: int = 0) -> list[str]:
+    """Writes one car's drive up to a mark, and gives the kinds of event that a table cannot hold."""
+    setup, place, left_out, there = tape.setup, None, set(), not entrant
+    runs: list[range] = []
+    for part in (part for leg in reversed(list(tape.past(end))) for part in tape.between(*leg)):
+        if isinstance(part, range):
+            runs += [part] * there
+        elif isinstance(part, Enter) and part.entrant == entrant:
+            setup, place, there = (
+                replace(setup, car=part.car, tyres=part.tyres, assists=part.assists),
+                part.at,
+                True,
+            )
+        elif isinstance(part, Place) and part.entrant == entrant and not runs:
+            place = part
+        elif not isinstance(part, Return):
+            left_out.add(type(part).__name__.lower())
+    if entrant:
+        left_out.add("enter")  # car 0's
+    write_table(
+        file, (tape.read("controls", run.start, run.stop, entrant) for run in runs), _start_of(setup, place)
+    )
     return sorted(left_out)
 
 
@@ -63,7 +73,7 @@ def _start_of(setup: Setup, place: Place | None) -> Start:
     }
     return {
         key: value
-        for key, value in (start | (asdict(place) if place else {})).items()
+        for key, value in (start | ({key: getattr(place, key) for key in _PLACE} if place else {})).items()
         if value not in ("", None)
     }
 
@@ -78,18 +88,18 @@ def _packed(definition: object) -> str:
     return _PACKED + base64.b32encode(deflate(msgspec.msgpack.encode(definition))).decode()
 
 
-def drive_table(path: Path, changes: Callable[[Setup], WhatIf], track: Source | None = None) -> Recording:
+def drive_table(path: Path, changes: Callable[[Car], WhatIf], track: Source | None = None) -> Recording:
     """Drives it once, to make a recording. `changes` and `track` overrule its first row."""
     controls, start = read_table(path)
     try:
         setup = _setup_of(path, start)
-        given = {key: value for key, value in start.items() if key in Place.__struct_fields__}
+        given = {key: value for key, value in start.items() if key in _PLACE}
         place = checked(Place(**given)) if given else None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     if track is not None and (other := load_track(track)) != setup.track:
         setup, place = replace(setup, track=other), None if "track" in start else place
-    sim = Simulation.from_setup(changes(setup).setup(setup))
+    sim = Simulation.from_setup(changes(setup.car).setup(setup))
     if place:
         sim.apply(place)
     sim.play(controls, log=False)

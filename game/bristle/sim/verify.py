@@ -9,9 +9,8 @@ import numpy as np
 from bristle.core.library import STEP_RATE
 from bristle.core.simulation import PAGE_STEPS, POSE_STEPS
 from bristle.definitions.checks import file_path, number
-from bristle.recording.chunks import as_stored
 from bristle.recording.reader import read_recording
-from bristle.recording.tape import Rows
+from bristle.recording.trace import paired_traces
 from bristle.recording.versions import PHYSICS
 from bristle.sim.replay import Replay, made_by
 
@@ -36,7 +35,16 @@ class Verdict:
 
 
 def verify(path: str | PathLike[str], tolerance: float | None = None, until: float | None = None) -> Verdict:
-    """Every checksum must match; or, with a tolerance, every pose must lie within that many metres."""
+    """Simulates a recording again, and compares it with what was stored.
+
+    Args:
+        path: The file.
+        tolerance: With None, every checksum must match. Otherwise every pose must lie within so many m.
+        until: Stops after so many seconds of the recording.
+
+    Returns:
+        A verdict that is true if it passed, and prints as the reason.
+    """
     tolerance = None if tolerance is None else number("tolerance", tolerance, 0, np.inf)
     replay = Replay(read_recording(file_path(path)), until=until)
     replay.run()
@@ -81,25 +89,27 @@ def _reason(replay: Replay) -> str:
     return f"The physics differs: {made_by(replay.recording)}"
 
 
-def _pages(replay: Replay, part: str) -> Iterator[tuple[int, Rows, Rows]]:
+def _pages(replay: Replay) -> Iterator[tuple[int, int]]:
     for start in range(0, replay.end.steps, PAGE_STEPS):
-        stop = min(start + PAGE_STEPS, replay.end.steps)
-        yield start, replay.recording.tape.read(part, start, stop), replay.sim.tape.read(part, start, stop)
+        yield start, min(start + PAGE_STEPS, replay.end.steps)
 
 
 def _first_difference(replay: Replay) -> float | None:
-    for start, then, now in _pages(replay, "checksums"):
+    for start, stop in _pages(replay):
+        then, now = (tape.read("checksums", start, stop) for tape in (replay.recording.tape, replay.sim.tape))
         if (then != now).any():
             return start / STEP_RATE + int(np.argmax(then != now)) + 1
     return None
 
 
 def _gaps(replay: Replay, limit: float) -> tuple[float | None, float, float]:
-    """When the paths are first over the limit apart, the widest gap, and when that is."""
+    """When any car's paths are first over the limit apart, the widest gap, and when that is."""
     parts_at, widest, widest_at = None, 0.0, 0.0
-    for start, then, now in _pages(replay, "poses"):
-        then, now = as_stored(then), as_stored(now)
-        gaps = np.linalg.norm([then[axis] - now[axis] for axis in "xyz"], axis=0)
+    for start, stop in _pages(replay):
+        pairs = paired_traces(replay.recording.tape, replay.sim.tape, start, stop)
+        gaps = np.max(
+            [np.linalg.norm([then[a] - now[a] for a in "xyz"], axis=0) for then, now in pairs], axis=0
+        )
         if gaps.any():
             times = (start + POSE_STEPS * np.arange(1, len(gaps) + 1)) / STEP_RATE
             if parts_at is None and gaps.max() > limit:

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from bristle.definitions.base import InputError
 from bristle.definitions.car import Car
 from bristle.definitions.checks import checked, number
-from bristle.definitions.events import Event, Inflate, Rain, Refit, Reset
+from bristle.definitions.events import Enter, Event, Inflate, Rain, Refit, Reset
 from bristle.definitions.setup import RainRate, Setup
 from bristle.definitions.tyre import TyreSet
 from bristle.formats.source import Source
 from bristle.sim.setup import TyreChoice, at_pressure, resolve_car
 
-Fitted = TypeVar("Fitted", Setup, Refit)
+Fitted = TypeVar("Fitted", bound=Setup | Refit | Enter)
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,10 @@ class WhatIf:
     tyres: TyreSet | None = None
     pressure_kpa: float | None = None
     rain_mm_h: float | None = None
+    entrant: int = 0  # the car that is changed
 
     def __bool__(self) -> bool:
-        return self != WhatIf()
+        return self != WhatIf(entrant=self.entrant)
 
     def __str__(self) -> str:
         rain, kpa = self.rain_mm_h, self.pressure_kpa
@@ -40,20 +41,19 @@ class WhatIf:
         return ", ".join(part for part in parts if part)
 
     def setup(self, setup: Setup) -> Setup:
-        return replace(
-            self._fit(setup), rain_mm_h=setup.rain_mm_h if self.rain_mm_h is None else self.rain_mm_h
-        )
+        fitted = setup if self.entrant else self._fit(setup)
+        return fitted if self.rain_mm_h is None else replace(fitted, rain_mm_h=self.rain_mm_h)
 
     def event(self, event: Event) -> Event:
         match event:
-            case Refit():
+            case Refit() | Enter() if event.entrant == self.entrant:
                 return self._fit(event)
             case Reset() if self:  # the car is somewhere else by now
-                return Reset()
+                return Reset(entrant=event.entrant)
             case Rain() if self.rain_mm_h is not None:
                 return Rain(self.rain_mm_h)
-            case Inflate() if self.pressure_kpa:
-                return Inflate(self.pressure_kpa)
+            case Inflate() if self.pressure_kpa and event.entrant == self.entrant:
+                return replace(event, kpa=self.pressure_kpa)
         return event
 
     def _fit(self, fitted: Fitted) -> Fitted:
@@ -68,12 +68,13 @@ AS_RECORDED = WhatIf()
 
 
 def what_if(
-    setup: Setup,
+    own_car: Car,
     car: Source | Car | None = None,
     tyres: TyreChoice = None,
     compound: int | str | None = None,
     pressure_kpa: float | None = None,
     rain_mm_h: float | None = None,
+    entrant: int = 0,
 ) -> WhatIf:
     """Another car brings its own tyres and assists."""
     rain_mm_h = checked(rain_mm_h, RainRate | None, "rain_mm_h")
@@ -81,6 +82,6 @@ def what_if(
     if car is None and tyres is None:
         if compound is not None:
             raise InputError("a recording holds only the compound that was driven, so name the tyres too")
-        return WhatIf(None, None, pressure_kpa, rain_mm_h)
-    new_car, new_tyres = resolve_car(setup.car if car is None else car, tyres, compound or 0)
-    return WhatIf(None if car is None else new_car, new_tyres, pressure_kpa, rain_mm_h)
+        return WhatIf(None, None, pressure_kpa, rain_mm_h, entrant)
+    new_car, new_tyres = resolve_car(own_car if car is None else car, tyres, compound or 0)
+    return WhatIf(None if car is None else new_car, new_tyres, pressure_kpa, rain_mm_h, entrant)

@@ -1,8 +1,18 @@
-// Whoever works the controls: a player through the steering aid, or the autopilot. Either makes the same
-// quantised BrControls that a recording holds, so nothing here is part of the physics.
+// Whoever works the controls: a script, a player through the steering aid, or the autopilot. Each makes the
+// same quantised BrControls that a recording holds, so nothing here is part of the physics.
 #pragma once
 
-#include "simulation.h"
+#include "tape.h"
+
+// Controls before they are quantised, each within its range.
+typedef struct {
+    double steer;                              // -1 to 1, positive left
+    double throttle, brake, handbrake, clutch; // 0 to 1
+    int32_t gear, switches;                    // as in BrControls
+} BrDemand;
+
+// Rounds shares of a control's travel to whole numbers, as every driver's are.
+BR_API void br_quantise(const double *shares, int32_t full_scale, int32_t *levels, int64_t count);
 
 typedef enum { BR_BY_KEYS, BR_BY_PAD, BR_BY_WHEEL } BrSteeringBy;
 
@@ -46,9 +56,9 @@ enum { BR_PLANNED = 64 }; // waypoints
 typedef struct {
     float speeds[BR_PLANNED]; // m/s, from the waypoint `planned_from` on
     int32_t planned_from;
-    int32_t waypoint; // the one behind the car
-    int32_t on_line;  // it has been, since it took over
-    int32_t glances;  // at the road, since it took over
+    int32_t waypoint;  // the one behind the car
+    int32_t on_line;   // it has been, since it took over
+    int32_t decisions; // since it took over
     float steer, throttle, brake;
     float trim;                      // share of the grip, for what its idea of the tyres leaves out
     float overdrawn;                 // share of the grip that the turn in hand asks beyond all of it
@@ -60,21 +70,23 @@ typedef struct {
     int32_t outcome;                 // a BrOutcome
 } BrPilot;
 
-typedef enum { BR_NOBODY, BR_PLAYER, BR_PILOT } BrSeat;
+typedef enum { BR_NOBODY, BR_STEADY, BR_SCRIPT, BR_PLAYER, BR_PILOT } BrSeat;
 
-// What the driver remembers. No part of the State or its checksum; all zeros is a fresh start.
+// Who is to drive, and what each needs.
 typedef struct {
-    int32_t seat;    // a BrSeat
-    int32_t left_at; // the State's step, wrapped: if others have been taken since, it starts afresh
+    int32_t seat; // a BrSeat
+    BrDemand steady;
+    const BrControls *script; // the next step's; it moves on as steps are taken
+    const BrHold *holds;      // NULL, or moves on with the script
+    BrInput input;            // the player's
+    BrLine line;              // the autopilot's
+    float skill;              // the same, 0 to 1
+} BrOrders;
+
+// What the driver remembers. No part of the physics or its checksum; all zeros is a fresh start.
+typedef struct {
+    int32_t seat;        // who drove the last step
+    BrControls controls; // and how
     BrAid aid;
     BrPilot pilot;
 } BrDriver;
-
-// Whether that is who drove the last step.
-BR_API _Bool br_is_seated(const BrDriver *driver, const BrState *state, BrSeat seat);
-// Takes `steps` steps. `log` is NULL, or has a row for each step. Returns the steps taken.
-BR_API int64_t br_drive(const BrSimulation *sim, BrDriver *driver, const BrInput *input, int64_t steps,
-                        BrSample *log);
-// The same, but stops early once the State's laps reach `last_lap` or the pilot's outcome is not under way.
-BR_API int64_t br_autopilot(const BrSimulation *sim, BrDriver *driver, const BrLine *line, int32_t last_lap,
-                            int64_t steps, BrSample *log);

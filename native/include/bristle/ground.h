@@ -86,10 +86,11 @@ typedef struct {
 // A track, constant while it is driven: the head of one block of memory.
 typedef struct {
     BrLanes normal;  // of the endless plane through the origin, which is all there is without heights
-    int32_t surface; // index into the Model's surfaces, for the plane or the bare land
+    int32_t surface; // index into the World's surfaces, for the plane or the bare land
     float soil_depth, water_mm, pooling;
     BrGrid land, index;
-    BrTable heights; // float, a row at a time, with a border one node wide
+    BrTable surfaces; // BrSurface
+    BrTable heights;  // float, a row at a time, with a border one node wide
     BrTable stations, ribbons, patches, solids, routes;
     BrTable cells;                             // one more than the index has
     BrTable passes, cell_patches, cell_solids; // the cells' lists: BrPass, and indices
@@ -109,11 +110,19 @@ typedef struct {
     int32_t sector;     // from 1; 0 while no lap is under way
     float progress;     // m, at the last step
     float clear_until;  // m up to which driving on changes nothing but the furthest point
-    int16_t route;      // one more than the car's route at the last step; 0 until it meets one
-    int16_t reset;      // the car has been, since the last step
+    float splits[BR_MOST_SECTORS]; // s from the start line to the end of each sector so far
+    int16_t route;                 // one more than the car's route at the last step; 0 until it meets one
+    int16_t reset;                 // the car has been, since the last step
 } BrLapTimer;
 
-// What the ground remembers of the car. Part of the State; all zeros is a fresh start.
+// A lap that has counted.
+typedef struct {
+    int64_t step; // in which it ended
+    int32_t route, sectors;
+    float ends[BR_MOST_SECTORS]; // s from the start line to the end of each sector
+} BrLap;
+
+// What the ground remembers of the car. Part of its state; all zeros is a fresh start.
 typedef struct {
     BrInts hints[BR_HINTS];            // the station behind each wheel, on each of the cell's first passes
     BrInts touched;                    // one more than the ribbon under each wheel; 0 for land
@@ -122,6 +131,7 @@ typedef struct {
     BrLanes floor_distance;            // m from the centre of mass to that plane
     BrLanes located;                   // m, where the car was when its progress was last found
     BrLapTimer timer;
+    BrLap last_lap;
     int32_t near_deck;      // so those planes do not tell whether the hull is clear
     float room;             // m that the body can move before it might meet an obstacle or the border
     int32_t route;          // the one that was last driven on
@@ -138,7 +148,7 @@ typedef struct {
     float normal[3];     // world axes
     float along, across; // m, on a road
     int32_t road;        // index, or -1 on land
-    int32_t surface;     // index into the Model's surfaces
+    int32_t surface;     // index into the World's surfaces
     float pooling;       // rain water held here over that on level ground
     float water_mm;      // standing water, whatever the weather
     float soil_depth;    // m down to firm ground

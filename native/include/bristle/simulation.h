@@ -1,15 +1,17 @@
-// A car on a track: the constant Model and World, the State, and the step between one State and the next.
+// Cars in a world. What is constant is a World or a Model; what changes is a state.
 #pragma once
 
 #include "body.h"
 #include "car.h"
+#include "driver.h"
 #include "ground.h"
 #include "sample.h"
 #include "tape.h"
 #include "tyre.h"
 
-enum { BR_MOST_SURFACES = 64 };
+enum { BR_MOST_CARS = 32 };
 
+// A car on its tyres.
 typedef struct {
     BrTyres tyres;
     BrSuspension suspension;
@@ -20,23 +22,9 @@ typedef struct {
     BrEngine engine;
     BrGearbox gearbox;
     int32_t assists; // BR_ABS | BR_TC | BR_ESC
-    BrSurface surfaces[BR_MOST_SURFACES];
 } BrModel;
 
-typedef struct {
-    float rain_mm_h;
-    float wetness;  // the film, 0 to 1
-    float level_mm; // depth on level ground
-} BrWeather;
-
-enum { BR_RUT_TILES = 1024, BR_RUT_CELLS = 16, BR_RUT_CELLS_A_METRE = 4, BR_RUT_STEPS_A_METRE = 500 };
-
-typedef struct {
-    int32_t x, y;
-    uint8_t depth[BR_RUT_CELLS][BR_RUT_CELLS];
-} BrRutTile;
-
-// All that Place starts afresh.
+// All that starts afresh when a car is placed.
 typedef struct {
     BrBody body;
     BrFootprint patch;
@@ -52,41 +40,90 @@ typedef struct {
 typedef struct {
     BrMotion motion;
     BrTyreHeat heat;
-    BrWeather weather;
-    int32_t recoveries; // times that the motion went bad and the car was stood up again
-    int64_t step;
-    uint64_t rut_hash; // of every change to the ruts, so that a checksum need not read them
     BrGroundState ground;
-    BrRutTile ruts[BR_RUT_TILES];
-} BrState;
+} BrCarState;
 
 typedef struct {
+    float rain_mm_h;
+    float wetness;  // the film, 0 to 1
+    float level_mm; // depth on level ground
+} BrWeather;
+
+typedef struct {
+    int64_t step;
+    BrWeather weather;
+} BrWorldState;
+
+enum { BR_RUT_TILES = 1024, BR_RUT_CELLS = 16, BR_RUT_CELLS_A_METRE = 4, BR_RUT_STEPS_A_METRE = 500 };
+
+typedef struct {
+    int32_t x, y;
+    uint8_t depth[BR_RUT_CELLS][BR_RUT_CELLS];
+} BrRutTile;
+
+// The ruts that one car has left, which every car meets. Each has its own, so none can crowd another's out.
+typedef struct {
+    uint64_t hash; // of every change, so that a checksum need not read them
+    BrRutTile tiles[BR_RUT_TILES];
+} BrRuts;
+
+// What ends a run early, so that the caller can answer it.
+enum {
+    BR_LAPPED = 1,    // a lap has counted
+    BR_RECOVERED = 2, // the motion went bad, and the car was stood up again
+    BR_HALTED = 4,    // the autopilot has arrived, or is stuck
+};
+
+// A car, and whoever drives it.
+typedef struct {
     const BrModel *model;
+    BrCarState *state;
+    BrRuts *ruts;
+    BrSample *sample; // of the latest step
+    BrCarPage *page;
+    BrOrders orders;
+    BrDriver driver;
+    int32_t news; // until the caller clears it
+} BrEntrant;
+
+typedef struct {
     const BrWorld *world;
-    BrState *state;
-    BrSample *latest;
-    BrPage *page; // with room for every step that is asked for
+    BrWorldState *state;
+    BrPage *page; // with room for every step that is asked for; or NULL, to record nothing
+    int32_t count;
+    int32_t news; // some car has; until the caller clears it
+    BrEntrant cars[BR_MOST_CARS];
 } BrSimulation;
 
-// Takes `steps` steps, moving `stride` controls on each time. `log` is NULL, or has a row for each step.
-BR_API int64_t br_run(const BrSimulation *sim, const BrControls *controls, int32_t stride, int64_t steps,
-                      BrSample *log);
-// The same, with a row of `controls` and of `holds` for each step.
-BR_API int64_t br_run_held(const BrSimulation *sim, const BrControls *controls, const BrHold *holds,
-                           int64_t steps, BrSample *log);
-// Takes steps that are on the tape already. `holds` may be NULL.
-BR_API void br_rerun(const BrSimulation *sim, const BrControls *controls, const BrHold *holds, int64_t steps);
+enum { BR_EVERYONE = -1 };
 
-// Stands the car on the ground at (x, y), on the level nearest z, with its wheels rolling.
-BR_API void br_place(const BrSimulation *sim, double x, double y, double z, float heading, float speed);
-// Stands the car there at rest, on new tyres, and its lap goes on. Any of the route that this passes over is
-// not counted as driven. The lap timer sees only where the last reset between two steps left the car.
-BR_API void br_reset(const BrSimulation *sim, double x, double y, double z, float heading);
+// Takes up to `steps` steps, each car by its orders, and returns how many. It stops within a step of any
+// news. `log` is NULL, or has a row a step for the car `logged`; for BR_EVERYONE, a row a car for each step.
+BR_API int64_t br_run(BrSimulation *sim, int64_t steps, BrSample *log, int32_t logged);
+
+typedef struct {
+    double x, y, z; // m; the car stands on the highest ground that is not well above z
+    float heading;  // rad
+    float speed;    // m/s
+} BrPlace;
+
+// Events, which happen between steps.
+
+// Stands the car there at ride height, with its wheels rolling.
+BR_API void br_place(BrSimulation *sim, BrEntrant *car, const BrPlace *at);
+// Stands it there at rest, on new tyres, and its lap goes on. Any of the route that this passes over is not
+// counted as driven. The lap timer sees only where the last reset between two steps left the car.
+BR_API void br_reset(BrSimulation *sim, BrEntrant *car, const BrPlace *at);
+// Changes its Model where it is, moving as it was. With neither part new, only the assists change.
+BR_API void br_refit(BrSimulation *sim, BrEntrant *car, const BrModel *model, _Bool new_car, _Bool new_tyres);
 // Puts on new tyres, at the Model's starting temperature and pressure.
-BR_API void br_fit_tyres(const BrSimulation *sim);
-// After a change of Model: stands the car where it is, moving as it was.
-BR_API void br_refit(const BrSimulation *sim);
-BR_API void br_settle_weather(BrWeather *weather);
-BR_API uint64_t br_checksum(const BrState *state);
+BR_API void br_fit_tyres(BrEntrant *car);
+BR_API void br_inflate(BrEntrant *car, float cold_kpa);
+// The road wets or dries from now on.
+BR_API void br_set_rain(BrSimulation *sim, float mm_h);
+// The same, as if it had been raining for hours.
+BR_API void br_settle_weather(BrSimulation *sim, float rain_mm_h);
+
+BR_API uint64_t br_checksum(const BrSimulation *sim);
 // Rut depths in metres, row by row, for a square of cells whose first is (x, y).
-BR_API void br_read_ruts(const BrState *state, int32_t x, int32_t y, int32_t size, float *depths);
+BR_API void br_read_ruts(const BrSimulation *sim, int32_t x, int32_t y, int32_t size, float *depths);

@@ -38,8 +38,12 @@ enum { BR_PAGE_STEPS = 10 * BR_STEP_RATE, BR_POSE_STEPS = BR_STEP_RATE / 10 };
 
 // A stretch of the tape. A pose or a checksum follows the last of the steps that it stands for.
 typedef struct {
-    BrControls controls[BR_PAGE_STEPS];
-    BrPose poses[BR_PAGE_STEPS / BR_POSE_STEPS];
     uint64_t checksums[BR_PAGE_STEPS / BR_STEP_RATE];
     uint64_t steps; // so far
 } BrPage;
+
+// One car's part of it.
+typedef struct {
+    BrControls controls[BR_PAGE_STEPS];
+    BrPose poses[BR_PAGE_STEPS / BR_POSE_STEPS];
+} BrCarPage;

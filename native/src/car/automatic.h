@@ -5,6 +5,7 @@
 
 #include "car/engine.h"
 #include "car/gearbox.h"
+#include "math/space.h"
 #include "tyre/contact.h"
 
 static const float CALM_SHIFT = 0.3f; // of the rev range, where a gentle driver changes up

@@ -1,16 +1,18 @@
 // The body under its four tyres, the air and gravity.
 #pragma once
 
-#include "car/corners.h"
 #include "car/suspension.h"
+#include "car/workings.h"
 
 // Speeds the body and wheels up, and returns the body's acceleration without gravity's.
-INLINE Vector push_body(const BrModel *model, BrMotion *motion, const Axes *axes, Vector velocity,
-                        const Corners *corners, Lanes load, const Reaction *reaction, Lanes spinning_torque) {
+INLINE Vector push_body(const BrModel *model, BrMotion *motion, const Workings *work, Vector velocity,
+                        Lanes spinning_torque) {
+    const Corners *corners = &work->corners;
+    const Reaction *reaction = &work->reaction;
     const BrSuspension *suspension = &model->suspension;
     const BrChassis *chassis = &model->chassis;
     BrBody *body = &motion->body;
-    Vectors force = added(scaled(corners->floor.normal, load),
+    Vectors force = added(scaled(corners->floor.normal, work->contact.load),
                           added(scaled(corners->forward, reaction->fx + reaction->drag_x),
                                 scaled(corners->left, reaction->fy + reaction->drag_y)));
 
@@ -30,7 +32,7 @@ INLINE Vector push_body(const BrModel *model, BrMotion *motion, const Axes *axes
 
     Lanes mount = acceleration.z + (turning.x * corners->hub.y - turning.y * corners->hub.x);
     move_suspension(suspension, &motion->suspension, on_wheel, mount);
-    body->velocity += (to_world(axes, acceleration) - (Vector){0, 0, GRAVITY, 0}) * STEP;
+    body->velocity += (to_world(&work->axes, acceleration) - (Vector){0, 0, GRAVITY, 0}) * STEP;
     // An explicit gyroscopic term would feed a tumble; this takes back at least as much.
     body->spin = body->spin * (1 - dot(body->spin, body->spin) * (0.5f * STEP * STEP)) + turning * STEP;
     return acceleration;

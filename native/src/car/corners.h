@@ -39,14 +39,14 @@ INLINE Lanes deflect_tyres(BrSuspensionState *state, Lanes overlap, Lanes closin
 }
 
 // Fills in the contact, apart from the wheel's own spin. `velocity` is the body's.
-INLINE Corners meet_ground(const BrSimulation *sim, const Axes *axes, Vector velocity, float steer,
-                           Contact *contact) {
-    const BrModel *model = sim->model;
+INLINE Corners meet_ground(const BrWorld *world, BrEntrant *car, const Axes *axes, Vector velocity,
+                           float steer, Contact *contact) {
+    const BrModel *model = car->model;
     const BrSuspension *suspension = &model->suspension;
-    BrMotion *motion = &sim->state->motion;
+    BrMotion *motion = &car->state->motion;
     BrSuspensionState *state = &motion->suspension;
     Corners corners = {.hub = hub_positions(suspension, state->travel)};
-    corners.floor = ground_under_wheels(sim->world, &sim->state->ground, &motion->body, axes, corners.hub,
+    corners.floor = ground_under_wheels(world, &car->state->ground, &motion->body, axes, corners.hub,
                                         motion->condition.radius);
     Vectors normal = corners.floor.normal;
 

@@ -6,7 +6,7 @@
 
 static const float FASTEST_HELD = 500, FASTEST_HELD_SPIN = 100; // m/s and rad/s, whatever a file says
 
-INLINE void hold_car(BrState *state, const BrHold *hold) {
+INLINE void hold_car(BrCarState *state, BrWeather *weather, const BrHold *hold) {
     const BrPose *pose = &hold->pose;
     BrBody *body = &state->motion.body;
     body->position[0] = pose->x;
@@ -19,8 +19,8 @@ INLINE void hold_car(BrState *state, const BrHold *hold) {
     }
     state->ground.impact = hold->impact;
     state->ground.room = 0; // it has moved without looking for obstacles
-    state->weather.wetness = pose->wetness;
-    state->weather.level_mm = pose->level_water_mm;
+    weather->wetness = pose->wetness;
+    weather->level_mm = pose->level_water_mm;
 }
 
 // The gear is the recorded one, whatever today's automatic would choose.

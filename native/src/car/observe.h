@@ -1,16 +1,17 @@
 // Writes down a step. Nothing here feeds back into the physics.
 #pragma once
 
-#include "car/corners.h"
-#include "car/drivetrain.h"
+#include "car/workings.h"
 #include "ground/lap.h"
 #include "tyre/heat.h"
 
 static const float SLOWEST_SLIP =
     0.1f; // m/s: below it slip is reported against this speed, so a parked car shows none
 
-INLINE void observe_tyres(BrSample *sample, const BrState *state, const Corners *corners,
-                          const Contact *contact, const Reaction *reaction) {
+INLINE void observe_tyres(BrSample *sample, const BrCarState *state, const Workings *work) {
+    const Corners *corners = &work->corners;
+    const Contact *contact = &work->contact;
+    const Reaction *reaction = &work->reaction;
     const BrMotion *motion = &state->motion;
     const BrCondition *condition = &motion->condition;
     const BrFootprint *patch = &motion->patch;
@@ -49,7 +50,14 @@ INLINE void observe_tyres(BrSample *sample, const BrState *state, const Corners 
     sample->surface = corners->floor.surface;
 }
 
-INLINE void observe_body(BrSample *sample, const BrState *state, Vector acceleration) {
+INLINE void observe_world(BrSample *sample, const BrWorldState *world) {
+    sample->t = (double)world->step / BR_STEP_RATE;
+    sample->rain_mm_h = world->weather.rain_mm_h;
+    sample->wetness = world->weather.wetness;
+    sample->level_water_mm = world->weather.level_mm;
+}
+
+INLINE void observe_body(BrSample *sample, const BrCarState *state, Vector acceleration) {
     const BrBody *body = &state->motion.body;
     Axes axes = axes_of(body->orientation);
     Vector velocity = to_body(&axes, body->velocity);
@@ -57,7 +65,6 @@ INLINE void observe_body(BrSample *sample, const BrState *state, Vector accelera
     Lanes angles = angle_of((Lanes){axes.forward.x, level, axes.up.z, 1},
                             (Lanes){axes.forward.y, -axes.forward.z, axes.left.z, 0});
     acceleration -= axes.sky * GRAVITY;
-    sample->t = (double)state->step / BR_STEP_RATE;
     sample->x = body->position[0], sample->y = body->position[1], sample->z = body->position[2];
     sample->orientation = body->orientation;
     sample->yaw = angles.x, sample->pitch = angles.y, sample->roll = angles.z;
@@ -74,9 +81,6 @@ INLINE void observe_body(BrSample *sample, const BrState *state, Vector accelera
     sample->lap_time = lap_time(&state->ground.timer, sample->t);
     sample->split_time = state->ground.timer.split_time;
     sample->off_route = state->ground.off_route;
-    sample->rain_mm_h = state->weather.rain_mm_h;
-    sample->wetness = state->weather.wetness;
-    sample->level_water_mm = state->weather.level_mm;
 }
 
 INLINE void observe_drivetrain(BrSample *sample, const BrModel *model, const BrMotion *motion,
@@ -100,12 +104,12 @@ INLINE void observe_drivetrain(BrSample *sample, const BrModel *model, const BrM
     sample->limiter = state->engine_speed > 0.995f * model->engine.limit;
 }
 
-INLINE void observe(BrSample *sample, const BrSimulation *sim, const Controls *controls,
-                    const Corners *corners, const Contact *contact, const Drive *drive,
-                    const Reaction *reaction, Vector acceleration) {
-    const BrModel *model = sim->model;
-    observe_body(sample, sim->state, acceleration);
-    observe_tyres(sample, sim->state, corners, contact, reaction);
-    observe_drivetrain(sample, model, &sim->state->motion, controls, drive);
-    sample->steering_torque = rim_torque(&model->steering, sample, model->tyres.side, corners->steer_sine);
+INLINE void observe(BrSample *sample, const BrWorldState *world, const BrEntrant *car, const Workings *work) {
+    const BrModel *model = car->model;
+    observe_world(sample, world);
+    observe_body(sample, car->state, work->acceleration);
+    observe_tyres(sample, car->state, work);
+    observe_drivetrain(sample, model, &car->state->motion, &work->controls, &work->drive);
+    sample->steering_torque =
+        rim_torque(&model->steering, sample, model->tyres.side, work->corners.steer_sine);
 }

@@ -1,9 +1,8 @@
 // Standing the car on the ground, and changing its tyres.
 #include "car/gearbox.h"
 #include "car/observe.h"
-#include "car/step.h"
+#include "car/progress.h"
 #include "car/terrain.h"
-#include "ground/route.h"
 
 static const float CRUISING = 0.5f; // eagerness by which the gear is chosen for a car placed on the move
 static const float UPRIGHT = 0.7f;  // the cosine of the steepest tilt at which a car is stood on new tyres
@@ -24,16 +23,16 @@ static Lanes standing_orientation(Vector up, float heading) {
 }
 
 // Moves the body and wheels until each tyre carries its static load.
-static void rest_on_tyres(const BrSimulation *sim, const Axes *axes, const Contact *contact) {
-    const BrModel *model = sim->model;
+static void rest_on_tyres(const BrSimulation *sim, BrEntrant *car, const Axes *axes, const Contact *contact) {
+    const BrModel *model = car->model;
     const BrSuspension *suspension = &model->suspension;
-    BrMotion *motion = &sim->state->motion;
+    BrMotion *motion = &car->state->motion;
     Vectors hubs = hub_positions(suspension, 0);
     Floor floor =
-        ground_under_wheels(sim->world, &sim->state->ground, &motion->body, axes, hubs, model->tyres.radius);
+        ground_under_wheels(sim->world, &car->state->ground, &motion->body, axes, hubs, model->tyres.radius);
     motion->footing.surface = -1;
-    footing_step(&motion->footing, model->surfaces, floor.surface, CROSSING);
-    condition_tyres(model, sim->state, &floor, contact);
+    footing_step(&motion->footing, surfaces_of(sim->world), floor.surface, CROSSING);
+    condition_tyres(sim, car, &floor, contact);
     motion->patch.sinkage = AT_ONCE * motion->condition.settled_sinkage;
 
     Lanes squash = standing_deflection(&model->tyres.carcass, &motion->condition, contact->load);
@@ -59,89 +58,114 @@ static void select_gear(const BrModel *model, BrDrivetrainState *state) {
 }
 
 // Shows the car as it now stands, without taking a step.
-static void observe_standing(const BrSimulation *sim) {
-    BrMotion *motion = &sim->state->motion;
-    BrGroundState *ground = &sim->state->ground;
-    Axes axes = axes_of(motion->body.orientation);
-    Contact contact;
-    Corners corners = meet_ground(sim, &axes, to_body(&axes, motion->body.velocity), 0, &contact);
-    if (ground->timer.reset)
-        rejoin_route(sim->world, ground, &motion->body);
+static void observe_standing(BrSimulation *sim, BrEntrant *car) {
+    BrMotion *motion = &car->state->motion;
+    Workings work = {.axes = axes_of(motion->body.orientation)};
+    Vector velocity = to_body(&work.axes, motion->body.velocity);
+    work.corners = meet_ground(sim->world, car, &work.axes, velocity, 0, &work.contact);
+    if (car->state->ground.timer.reset)
+        rejoin_route(sim->world, &car->state->ground, &motion->body);
     else
-        follow_route(sim->world, ground, &motion->body, sim->state->step);
-    Reaction reaction = {.half_length = half_patch(&motion->condition, contact.load)};
-    observe(sim->latest, sim, &(Controls){}, &corners, &contact, &(Drive){}, &reaction, axes.sky * GRAVITY);
+        note_progress(sim, car);
+    work.reaction.half_length = half_patch(&motion->condition, work.contact.load);
+    work.acceleration = work.axes.sky * GRAVITY;
+    observe(car->sample, sim->state, car, &work);
 }
 
-static void stand(const BrSimulation *sim, double x, double y, double z, float heading, float speed) {
-    const BrModel *model = sim->model;
-    BrMotion *motion = &sim->state->motion;
-    BrSpot spot = {.x = x, .y = y, .z = z};
+static void stand(const BrSimulation *sim, BrEntrant *car, const BrPlace *at) {
+    const BrModel *model = car->model;
+    BrMotion *motion = &car->state->motion;
+    BrSpot spot = {.x = at->x, .y = at->y, .z = at->z};
     br_ground_spots(sim->world, &spot, 1);
     Vector up = {spot.normal[0], spot.normal[1], spot.normal[2], 0};
 
-    *motion = (BrMotion){.patch.heading = speed < 0 ? -1 : 1};
+    *motion = (BrMotion){.patch.heading = at->speed < 0 ? -1 : 1};
     BrBody *body = &motion->body;
-    body->orientation = standing_orientation(up, heading);
+    body->orientation = standing_orientation(up, at->heading);
     Axes axes = axes_of(body->orientation);
-    body->velocity = axes.forward * speed;
-    body->position[0] = x, body->position[1] = y;
+    body->velocity = axes.forward * at->speed;
+    body->position[0] = at->x;
+    body->position[1] = at->y;
     body->position[2] = spot.z + (double)(model->chassis.ride_height / greater1(up.z, 0.1f));
-    motion->drivetrain.spin = speed / model->tyres.radius;
-    rest_on_tyres(sim, &axes, &(Contact){.load = model->chassis.static_load * up.z, .vx = speed});
-    motion->drivetrain.spin = speed / motion->condition.rolling_radius;
+    motion->drivetrain.spin = at->speed / model->tyres.radius;
+    rest_on_tyres(sim, car, &axes, &(Contact){.load = model->chassis.static_load * up.z, .vx = at->speed});
+    motion->drivetrain.spin = at->speed / motion->condition.rolling_radius;
     select_gear(model, &motion->drivetrain);
 }
 
-void br_place(const BrSimulation *sim, double x, double y, double z, float heading, float speed) {
-    BrGroundState *ground = &sim->state->ground;
-    *ground = (BrGroundState){.lap = ground->lap, .void_laps = ground->void_laps};
-    stand(sim, x, y, z, heading, speed);
-    observe_standing(sim);
+static void place(BrSimulation *sim, BrEntrant *car, const BrPlace *at) {
+    BrGroundState *ground = &car->state->ground;
+    *ground =
+        (BrGroundState){.last_lap = ground->last_lap, .lap = ground->lap, .void_laps = ground->void_laps};
+    stand(sim, car, at);
+    observe_standing(sim, car);
 }
 
-void br_reset(const BrSimulation *sim, double x, double y, double z, float heading) {
-    BrGroundState *ground = &sim->state->ground;
+void br_place(BrSimulation *sim, BrEntrant *car, const BrPlace *at) {
+    car->driver = (BrDriver){};
+    place(sim, car, at);
+}
+
+void br_reset(BrSimulation *sim, BrEntrant *car, const BrPlace *at) {
+    BrGroundState *ground = &car->state->ground;
     *ground = (BrGroundState){.located = ground->located,
                               .timer = ground->timer,
+                              .last_lap = ground->last_lap,
                               .route = ground->route,
                               .route_station = ground->route_station,
                               .lap = ground->lap,
                               .void_laps = ground->void_laps,
                               .progress = ground->progress};
     ground->timer.reset = ground->route_station != 0;
-    br_fit_tyres(sim);
-    stand(sim, x, y, z, heading, 0);
-    observe_standing(sim);
+    car->driver = (BrDriver){};
+    br_fit_tyres(car);
+    stand(sim, car, &(BrPlace){at->x, at->y, at->z, at->heading, 0});
+    observe_standing(sim, car);
 }
 
-void br_fit_tyres(const BrSimulation *sim) {
-    const BrThermal *thermal = &sim->model->tyres.thermal;
+void br_fit_tyres(BrEntrant *car) {
+    const BrThermal *thermal = &car->model->tyres.thermal;
     Lanes surface_c = thermal->start_surface_c;
-    sim->state->heat =
+    car->state->heat =
         (BrTyreHeat){surface_c, surface_c, surface_c, thermal->start_core_c, thermal->cold_kpa, 0};
 }
 
-void br_refit(const BrSimulation *sim) {
-    BrState *state = sim->state;
-    BrSample was = *sim->latest;
+void br_inflate(BrEntrant *car, float cold_kpa) { car->state->heat.cold_kpa = cold_kpa; }
+
+// Stands the car where it is, moving as it was. In the air, on its roof or in a loop, its body stays put.
+static void stand_again(BrSimulation *sim, BrEntrant *car) {
+    BrCarState *state = car->state;
     BrBody body = state->motion.body;
     BrGroundState ground = state->ground;
-    br_place(sim, was.x, was.y, was.z, was.yaw, was.vx);
-    state->motion.body.velocity = body.velocity, state->motion.body.spin = body.spin;
+    Axes axes = axes_of(body.orientation);
+    bool on_its_wheels = any(state->motion.suspension.deflection > 0) && axes.up.z >= UPRIGHT;
+    float heading = angle_of(axes.forward.x, axes.forward.y).x, speed = to_body(&axes, body.velocity).x;
+
+    place(sim, car, &(BrPlace){body.position[0], body.position[1], body.position[2], heading, speed});
+    state->motion.body.velocity = body.velocity;
+    state->motion.body.spin = body.spin;
     state->ground = ground;
     state->ground.room = 0; // the new hull may be larger
-    // In the air, on its roof or in the loop, it stays where it is.
-    if (!any(was.fz > 0) || axes_of(body.orientation).up.z < UPRIGHT)
+    if (!on_its_wheels)
         state->motion.body = body;
-    observe_standing(sim);
+    observe_standing(sim, car);
 }
 
-void recover(const BrSimulation *sim, BrSample *sample) {
-    const double *at = sim->state->motion.body.position;
-    sim->state->recoveries++;
-    br_fit_tyres(sim);
-    br_place(sim, at[0], at[1], at[2], 0, 0);
+void br_refit(BrSimulation *sim, BrEntrant *car, const BrModel *model, bool new_car, bool new_tyres) {
+    car->model = model;
+    car->driver = (BrDriver){};
+    car->state->motion.assists = (BrAssistState){};
+    if (new_tyres)
+        br_fit_tyres(car);
+    if (new_car || new_tyres)
+        stand_again(sim, car);
+}
+
+void recover(BrSimulation *sim, BrEntrant *car, BrSample *sample) {
+    const double *at = car->state->motion.body.position;
+    tell(sim, car, BR_RECOVERED);
+    br_fit_tyres(car);
+    place(sim, car, &(BrPlace){at[0], at[1], at[2], 0, 0});
     if (sample)
-        *sample = *sim->latest;
+        *sample = *car->sample;
 }

@@ -1,7 +1,7 @@
 // Brings the ground's surface, water and soil to the tyres.
 #pragma once
 
-#include "car/corners.h"
+#include "car/workings.h"
 #include "soil/ruts.h"
 #include "tyre/condition.h"
 #include "weather/weather.h"
@@ -11,26 +11,30 @@ static const float RUT_SIDE = 0.25f; // m
 static const float RUT_WALL = 0.5f;  // of the slope across a rut's wall that pushes the wheel back in
 static const float PUMPED = 1.05f;   // a tyre's spring rate over its last, beyond anything that heat does
 
-INLINE void condition_tyres(const BrModel *model, BrState *state, const Floor *floor,
+INLINE void condition_tyres(const BrSimulation *sim, BrEntrant *car, const Floor *floor,
                             const Contact *contact) {
+    const BrModel *model = car->model;
+    const BrSurface *surfaces = surfaces_of(sim->world);
+    const BrWeather *weather = &sim->state->weather;
+    BrCarState *state = car->state;
     BrMotion *motion = &state->motion;
     Lanes speed = hypotenuse(contact->vx, contact->vy);
     if (footing_unsettled(&motion->footing, floor->surface))
-        footing_step(&motion->footing, model->surfaces, floor->surface,
+        footing_step(&motion->footing, surfaces, floor->surface,
                      choose(contact->load > 0, speed * STEP, CROSSING));
     Surroundings at = {
         .load = contact->load,
         .speed = speed,
         .spin = motion->drivetrain.spin,
         .pressure_kpa = air_pressure(&model->tyres, &state->heat),
-        .film = state->weather.wetness,
+        .film = weather->wetness,
         // Rain soaks into loose ground rather than standing on it.
-        .water_mm = floor->water_mm + rain_depth_mm(&state->weather, floor->pooling) *
-                                          (1 - motion->footing.figures[BR_YIELDING]),
+        .water_mm = floor->water_mm +
+                    rain_depth_mm(weather, floor->pooling) * (1 - motion->footing.figures[BR_YIELDING]),
         .soil_depth = floor->soil_depth,
     };
     Lanes spring = motion->condition.spring;
-    update_condition(&model->tyres, &motion->condition, &state->heat, &motion->footing, model->surfaces, &at);
+    update_condition(&model->tyres, &motion->condition, &state->heat, &motion->footing, surfaces, &at);
     // A tyre that has been pumped up keeps its load, and then lifts the car gently.
     Mask pumped = motion->condition.spring > PUMPED * spring;
     if (RARELY(any(pumped))) {
@@ -42,9 +46,12 @@ INLINE void condition_tyres(const BrModel *model, BrState *state, const Floor *f
 }
 
 // Each wheel meets the ruts ahead of it, sinks, and leaves its own.
-INLINE void work_soil(const BrModel *model, BrState *state, const Axes *axes, const Corners *corners,
-                      const Contact *contact, Reaction *reaction) {
-    BrMotion *motion = &state->motion;
+INLINE void work_soil(const BrSimulation *sim, BrEntrant *car, Workings *work) {
+    const Axes *axes = &work->axes;
+    const Corners *corners = &work->corners;
+    const Contact *contact = &work->contact;
+    Reaction *reaction = &work->reaction;
+    BrMotion *motion = &car->state->motion;
     const double *origin = motion->body.position;
     Vectors at = all_to_world(axes, corners->patch),
             left = scaled(all_to_world(axes, corners->left), RUT_SIDE);
@@ -56,12 +63,12 @@ INLINE void work_soil(const BrModel *model, BrState *state, const Axes *axes, co
         if (!in_soil[lane])
             continue;
         float x = ahead.x[lane], y = ahead.y[lane];
-        rut[lane] = rut_depth(state, cell_at(origin, x, y));
-        wall[lane] = rut_depth(state, cell_at(origin, x + left.x[lane], y + left.y[lane])) -
-                     rut_depth(state, cell_at(origin, x - left.x[lane], y - left.y[lane]));
-        press_rut(state, cell_at(origin, at.x[lane], at.y[lane]), motion->patch.sinkage[lane]);
+        rut[lane] = rut_depth(sim, cell_at(origin, x, y));
+        wall[lane] = rut_depth(sim, cell_at(origin, x + left.x[lane], y + left.y[lane])) -
+                     rut_depth(sim, cell_at(origin, x - left.x[lane], y - left.y[lane]));
+        press_rut(car->ruts, cell_at(origin, at.x[lane], at.y[lane]), motion->patch.sinkage[lane]);
     }
-    soil_step(&model->tyres, &motion->patch, &motion->condition, contact, rut, corners->floor.soil_depth,
+    soil_step(&car->model->tyres, &motion->patch, &motion->condition, contact, rut, corners->floor.soil_depth,
               reaction, STEP);
     reaction->drag_y +=
         wall * (RUT_WALL / (2 * RUT_SIDE)) * contact->load * lesser(magnitude(contact->vx), 1);

@@ -1,6 +1,5 @@
 // From keys, a pad or a wheel to the car's controls.
 #include "driver/hands.h"
-#include "tape.h"
 
 static const float KEY_RATE = 3, HALF_RATE_SPEED = 60; // 1/s of full input at rest, and m/s
 static const float RELEASE_RATE = 2.6f; // 1/s: slow enough that tapping a key holds a steady turn
@@ -58,8 +57,8 @@ static void choose_direction(BrAid *aid, float throttle, float brake, float spee
         aid->reversing = braking && !aid->brake_down && !going && magnitude1(speed) < AT_REST;
 }
 
-static BrControls aid_player(const BrSimulation *sim, BrAid *aid, const BrInput *input) {
-    Feel feel = feel_car(sim->model, &sim->state->motion);
+BrControls aid_player(const Sight *sight, BrAid *aid, const BrInput *input) {
+    Feel feel = feel_car(sight->model, &sight->car->motion);
     float steer = share_of(input->steer, -1);
     float throttle = share_of(input->throttle, 0), brake = share_of(input->brake, 0);
     float handbrake = share_of(input->handbrake, 0);
@@ -79,35 +78,23 @@ static BrControls aid_player(const BrSimulation *sim, BrAid *aid, const BrInput 
     aid->throttle = input->ramp_pedals ? ramp_pedal(aid->throttle, throttle, THROTTLE_RATE) : throttle;
     aid->brake = input->ramp_pedals ? ramp_pedal(aid->brake, brake, BRAKE_RATE) : brake;
 
-    Lanes pedals = {aid->throttle, aid->brake, aid->parked ? 1 : handbrake, share_of(input->clutch, 0)};
-    return quantised(steer, aid->reversing ? pedals.yxzw : pedals, aid->reversing ? -1 : input->gear,
-                     input->switches);
+    return controls_for(&(BrDemand){
+        .steer = (double)steer,
+        .throttle = (double)(aid->reversing ? aid->brake : aid->throttle),
+        .brake = (double)(aid->reversing ? aid->throttle : aid->brake),
+        .handbrake = (double)(aid->parked ? 1 : handbrake),
+        .clutch = (double)share_of(input->clutch, 0),
+        .gear = aid->reversing ? -1 : input->gear,
+        .switches = input->switches,
+    });
 }
 
 // A brake that is already down is not a fresh press.
-static BrAid take_over(const BrSimulation *sim) {
-    const BrMotion *motion = &sim->state->motion;
-    Feel feel = feel_car(sim->model, motion);
+BrAid aid_taking_over(const Sight *sight) {
+    const BrMotion *motion = &sight->car->motion;
+    Feel feel = feel_car(sight->model, motion);
     bool resting = length(feel.velocity) < AT_REST;
     return (BrAid){.reversing = motion->drivetrain.gear < 0 && !resting,
                    .brake_down = true,
                    .parked = resting && magnitude1(feel.axes.forward.z) > LEVEL};
-}
-
-bool br_is_seated(const BrDriver *driver, const BrState *state, BrSeat seat) {
-    return driver->seat == (int32_t)seat && driver->left_at == (int32_t)state->step;
-}
-
-int64_t br_drive(const BrSimulation *sim, BrDriver *driver, const BrInput *input, int64_t steps,
-                 BrSample *log) {
-    if (!br_is_seated(driver, sim->state, BR_PLAYER))
-        *driver = (BrDriver){.seat = BR_PLAYER, .aid = take_over(sim)};
-    for (int64_t i = 0; i < steps; i++) {
-        BrControls controls = aid_player(sim, &driver->aid, input);
-        step_on_tape(sim, &controls, log ? log + i : sim->latest);
-    }
-    if (log && steps > 0)
-        *sim->latest = log[steps - 1];
-    driver->left_at = (int32_t)sim->state->step;
-    return steps;
 }

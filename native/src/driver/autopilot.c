@@ -2,10 +2,9 @@
 #include "driver/feet.h"
 #include "driver/hands.h"
 #include "driver/plan.h"
-#include "tape.h"
 
-enum { GLANCE_EVERY = 6, PLAN_EVERY = 16 }; // steps between decisions, and decisions between plans
-static const float GLANCE = GLANCE_EVERY * STEP;
+enum { PLAN_EVERY = 16 }; // decisions
+static const float DECISION_TIME = DECIDE_EVERY * STEP;
 
 static const float LOOK_TIME = 0.55f, LEAST_LOOK = 4; // s and m over which it makes up an error
 static const float MERGING = 0.12f;                   // rad at which it joins the line from close by
@@ -91,11 +90,12 @@ static void steer_to_line(const BrLine *line, BrPilot *pilot, const BrMotion *mo
     curvature = within1(curvature, (1.1f * grip + magnitude1(tilt)) / squared + (1 - fade_in(feel)));
     float shortfall = (curvature * feel->pace - feel->yaw_rate) * feel->pace / grip;
     if (any(motion->patch.usage > 0))
-        pilot->trim = within1(pilot->trim + shortfall * (TRIM_RATE * GLANCE), MOST_TRIM);
+        pilot->trim = within1(pilot->trim + shortfall * (TRIM_RATE * DECISION_TIME), MOST_TRIM);
     float angle = steer_for(feel, curvature, within1(share, 1) + pilot->trim);
     if (pilot->backing > 0)
         angle = -within1(4 * angle, feel->lock);
-    pilot->steer = within1(towards(pilot->steer, angle / feel->lock, HAND_RATE * GLANCE / feel->lock), 1);
+    pilot->steer =
+        within1(towards(pilot->steer, angle / feel->lock, HAND_RATE * DECISION_TIME / feel->lock), 1);
 }
 
 // m/s² wanted from the tyres.
@@ -122,13 +122,15 @@ static void judge_progress(const BrLine *line, BrPilot *pilot, const Feel *feel,
     bool ragged = magnitude1(bearing->offset) > WIDE || magnitude1(feel->rear_slip) > feel->rear_peak ||
                   pilot->overdrawn > 0;
     bool learning = ragged && feel->velocity.x > 2 * REJOIN_SPEED && pilot->on_line;
-    pilot->caution = clamp1(pilot->caution + (learning ? LEARNING : -FORGETTING) * GLANCE, 0, MOST_CAUTION);
+    pilot->caution =
+        clamp1(pilot->caution + (learning ? LEARNING : -FORGETTING) * DECISION_TIME, 0, MOST_CAUTION);
 
-    pilot->backing = greater1(pilot->backing - GLANCE, 0);
-    pilot->halted = magnitude1(feel->velocity.x) < HALTED && pilot->backing == 0 ? pilot->halted + GLANCE : 0;
+    pilot->backing = greater1(pilot->backing - DECISION_TIME, 0);
+    pilot->halted =
+        magnitude1(feel->velocity.x) < HALTED && pilot->backing == 0 ? pilot->halted + DECISION_TIME : 0;
     if (pilot->halted > PATIENCE)
         pilot->backing = BACKING;
-    pilot->lost = pilot->behind < 0 ? 0 : pilot->lost + GLANCE;
+    pilot->lost = pilot->behind < 0 ? 0 : pilot->lost + DECISION_TIME;
     pilot->behind = greater1(pilot->behind, 0);
     if (pilot->lost > (feel->axes.up.z < 0.3f ? PATIENCE : GIVING_UP))
         pilot->outcome = BR_STUCK;
@@ -136,52 +138,32 @@ static void judge_progress(const BrLine *line, BrPilot *pilot, const Feel *feel,
         pilot->outcome = BR_ARRIVED;
 }
 
-static void glance(const BrSimulation *sim, const BrLine *line, BrPilot *pilot) {
-    const BrModel *model = sim->model;
-    const BrMotion *motion = &sim->state->motion;
+BrPilot pilot_taking_over(const Sight *sight, const BrLine *line, const BrControls *controls) {
+    return (BrPilot){.waypoint = find_waypoint(line, &sight->car->motion.body),
+                     .steer = controls->steer * (1.0f / BR_FULL_STEER)};
+}
+
+BrControls pilot_car(const Sight *sight, BrPilot *pilot, const BrLine *line, float skill) {
+    const BrModel *model = sight->model;
+    const BrMotion *motion = &sight->car->motion;
     Feel feel = feel_car(model, motion);
     Bearing bearing = take_bearing(line, pilot, &motion->body, &feel);
-    if (pilot->glances++ % PLAN_EVERY == 0)
-        plan_speeds(sim, line, pilot, magnitude1(feel.velocity.x));
+    if (pilot->decisions++ % PLAN_EVERY == 0)
+        plan_speeds(sight, line, pilot, magnitude1(feel.velocity.x), skill);
     judge_progress(line, pilot, &feel, &bearing);
     steer_to_line(line, pilot, motion, &feel, &bearing);
     work_pedals(model, motion, &feel, pilot, push_wanted(model, line, pilot, motion, &feel, &bearing),
-                GLANCE);
+                DECISION_TIME);
     if (pilot->backing > 0)
         pilot->throttle = feel.velocity.x > -CREEP ? 0.5f : 0, pilot->brake = 0;
 
     bool wallowing = motion->on_soil && feel.velocity.x < (pilot->switches ? 2 * CRAWL : CRAWL);
     pilot->switches = wallowing ? BR_LOW_RANGE | BR_LOCKERS : 0;
-}
-
-static BrControls controls_of(const BrPilot *pilot) {
-    return quantised(pilot->steer, (Lanes){pilot->throttle, pilot->brake, 0, 0},
-                     pilot->backing > 0 ? -1 : BR_AUTOMATIC, pilot->switches);
-}
-
-int64_t br_autopilot(const BrSimulation *sim, BrDriver *driver, const BrLine *line, int32_t last_lap,
-                     int64_t steps, BrSample *log) {
-    const BrState *state = sim->state;
-    BrPilot *pilot = &driver->pilot;
-    if (!br_is_seated(driver, state, BR_PILOT)) {
-        *driver = (BrDriver){.seat = BR_PILOT};
-        pilot->waypoint = find_waypoint(line, &state->motion.body), pilot->steer = sim->latest->steer;
-    }
-    BrControls controls = controls_of(pilot);
-    int64_t taken = 0;
-    while (taken < steps && pilot->outcome == BR_UNDER_WAY && sim->latest->lap < last_lap) {
-        if (state->step % GLANCE_EVERY == 0 || !pilot->glances) {
-            glance(sim, line, pilot);
-            controls = controls_of(pilot);
-        }
-        bool last = taken == steps - 1 || pilot->outcome != BR_UNDER_WAY || state->ground.lap >= last_lap;
-        step_on_tape(sim, &controls, log ? log + taken : last ? sim->latest : 0);
-        taken++;
-        if (last)
-            break;
-    }
-    if (log && taken > 0)
-        *sim->latest = log[taken - 1];
-    driver->left_at = (int32_t)state->step;
-    return taken;
+    return controls_for(&(BrDemand){
+        .steer = (double)pilot->steer,
+        .throttle = (double)pilot->throttle,
+        .brake = (double)pilot->brake,
+        .gear = pilot->backing > 0 ? -1 : BR_AUTOMATIC,
+        .switches = pilot->switches,
+    });
 }

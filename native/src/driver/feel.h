@@ -1,7 +1,7 @@
-// What a driver feels of the car, and the controls that they hand back.
+// What a driver feels of the car.
 #pragma once
 
-#include "bristle.h"
+#include "driver/driver.h"
 #include "math/functions.h"
 #include "math/space.h"
 
@@ -49,17 +49,4 @@ INLINE Feel feel_car(const BrModel *model, const BrMotion *motion) {
     feel.grip = greater1(front_loaded(condition->friction), 0.02f) * pressing;
     feel.stiffness = greater1(front_loaded(condition->stiffness_y), 0.1f) * pressing;
     return feel;
-}
-
-// Each is within its range already.
-INLINE BrControls quantised(float steer, Lanes throttle_brake_handbrake_clutch, int32_t gear,
-                            int32_t switches) {
-    BrInts pedals = to_ints(throttle_brake_handbrake_clutch * BR_FULL_PEDAL + 0.5f);
-    return (BrControls){(int16_t)nearest_whole(steer * BR_FULL_STEER).x,
-                        (uint16_t)pedals.x,
-                        (uint16_t)pedals.y,
-                        (uint16_t)pedals.z,
-                        (uint16_t)pedals.w,
-                        (int8_t)gear,
-                        (uint8_t)switches};
 }

@@ -1,9 +1,11 @@
 #include "driver/plan.h"
 
+#include "ground/tables.h"
 #include "tyre/condition.h"
 #include "weather/weather.h"
 
 static const float CORNERING = 0.9f, BRAKING = 0.85f; // of the grip that the plan counts on
+static const float NOVICE = 0.45f;                    // of that, which a driver with no skill leaves unused
 static const float TIPPING = 0.78f;        // of the cornering that would lift a rigid car's inner wheels
 static const float CREST = 0.75f, DIP = 2; // g that a crest may take off, and that a dip may add
 static const float HOP_SPEED = 11;         // m/s: a sharper edge than this allows is flown over
@@ -22,11 +24,11 @@ typedef struct {
     float water_mm, speed;
 } Foresight;
 
-static void foresee(const BrSimulation *sim, const BrWaypoint *point, float speed, Foresight *seen) {
-    const BrModel *model = sim->model;
-    const BrState *state = sim->state;
-    const float *figures = model->surfaces[point->surface].footing;
-    float rain_mm = rain_depth_mm(&state->weather, point->pooling).x * (1 - figures[BR_YIELDING]);
+static void foresee(const Sight *sight, const BrWaypoint *point, float speed, Foresight *seen) {
+    const BrModel *model = sight->model;
+    const BrCarState *state = sight->car;
+    const float *figures = surfaces_of(sight->world)[point->surface].footing;
+    float rain_mm = rain_depth_mm(&sight->now->weather, point->pooling).x * (1 - figures[BR_YIELDING]);
     float water_mm = point->water_mm + rain_mm;
     if (point->surface == seen->surface && magnitude1(water_mm - seen->water_mm) < 0.25f &&
         magnitude1(speed - seen->speed) < (seen->afloat > 0 ? 1 : 6))
@@ -42,11 +44,11 @@ static void foresee(const BrSimulation *sim, const BrWaypoint *point, float spee
     Surroundings at = {.load = load * (1 + transfer),
                        .speed = speed,
                        .pressure_kpa = state->motion.condition.pressure_kpa,
-                       .film = state->weather.wetness,
+                       .film = sight->now->weather.wetness,
                        .water_mm = water_mm,
                        .soil_depth = point->soil_depth};
     BrCondition condition;
-    update_condition(&model->tyres, &condition, &state->heat, &footing, model->surfaces, &at);
+    update_condition(&model->tyres, &condition, &state->heat, &footing, surfaces_of(sight->world), &at);
     *seen = (Foresight){.friction =
                             lesser(0.5f * (condition.friction + condition.friction.yxwz), TIPPING * tipping),
                         .rolling = least(condition.rolling),
@@ -103,13 +105,14 @@ static float braking(const Brakes *brakes, const BrWaypoint *point, Pressing pre
 }
 
 // Backwards from a stop, far enough off that the stop itself does not hold the car back.
-void plan_speeds(const BrSimulation *sim, const BrLine *line, BrPilot *pilot, float speed) {
-    const BrChassis *chassis = &sim->model->chassis;
-    Brakes brakes = brakes_of(sim->model);
+void plan_speeds(const Sight *sight, const BrLine *line, BrPilot *pilot, float speed, float skill) {
+    const BrChassis *chassis = &sight->model->chassis;
+    Brakes brakes = brakes_of(sight->model);
     Lanes lift = GRAVITY * chassis->downforce / chassis->static_load;
-    float fastest = lesser1(speed + HEADWAY, FASTEST), trust = 1 - pilot->caution;
+    float fastest = lesser1(speed + HEADWAY, FASTEST),
+          trust = (1 - pilot->caution) * (1 - NOVICE * (1 - skill));
     float gently =
-        0.3f * lesser1(GRAVITY * least(sim->state->motion.condition.friction), brakes.most) + 0.01f;
+        0.3f * lesser1(GRAVITY * least(sight->car->motion.condition.friction), brakes.most) + 0.01f;
     float stopping = fastest * fastest / (2 * gently * line->points[pilot->waypoint].length);
     int32_t furthest = BR_PLANNED / 2 + (int32_t)lesser1(stopping, FURTHEST);
 
@@ -120,9 +123,9 @@ void plan_speeds(const BrSimulation *sim, const BrLine *line, BrPilot *pilot, fl
     for (int32_t ahead = furthest; ahead >= 0; ahead--) {
         int32_t index = waypoint_after(line, pilot->waypoint, ahead);
         const BrWaypoint *point = line->points + index;
-        foresee(sim, point, allowed, &seen);
+        foresee(sight, point, allowed, &seen);
         while ((seen.afloat > MOST_AFLOAT || seen.wading > WADING) && allowed > SLOWEST)
-            foresee(sim, point, allowed *= 0.97f, &seen);
+            foresee(sight, point, allowed *= 0.97f, &seen);
 
         Pressing pressing = {GRAVITY * point->up.z, point->vertical_curvature + lift};
         Lanes friction = seen.friction * trust;

@@ -13,4 +13,4 @@ INLINE int32_t waypoint_after(const BrLine *line, int32_t waypoint, int32_t ahea
 }
 
 // Fills in the pilot's speeds, from its waypoint on, for the tyres and the weather as they are now.
-void plan_speeds(const BrSimulation *sim, const BrLine *line, BrPilot *pilot, float speed);
+void plan_speeds(const Sight *sight, const BrLine *line, BrPilot *pilot, float speed, float skill);

@@ -72,11 +72,14 @@ static void continue_lap(const BrWorld *world, BrGroundState *memory, const Move
     while (RARELY(timer->tally.reached >= route->splits[timer->sector - 1]) &&
            can_count(timer->tally, route)) {
         timer->split_time = lap_time(timer, time_at(move, route->splits[timer->sector - 1]));
-        timer->sector++;
+        timer->splits[timer->sector++ - 1] = timer->split_time;
     }
     if (RARELY(move->to >= route->length) && move->from < route->length && is_driven(move)) {
         if (can_count(timer->tally, route)) {
             timer->split_time = lap_time(timer, time_at(move, route->length));
+            timer->splits[timer->sector - 1] = timer->split_time;
+            memory->last_lap = (BrLap){.step = move->step, .route = memory->route, .sectors = timer->sector};
+            __builtin_memcpy(memory->last_lap.ends, timer->splits, sizeof timer->splits);
             memory->lap++;
         } else {
             memory->void_laps++;

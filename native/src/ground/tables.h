@@ -13,7 +13,7 @@ static const float FAR = 1e4f; // m
 typedef struct {
     Vectors normal;
     Lanes gap;        // m from the point to the ground, along the normal; large where there is none
-    BrInts surface;   // index into the Model's surfaces
+    BrInts surface;   // index into the World's surfaces
     Lanes pooling;    // rain water held here over that on level ground: less on a crown, more in a dip
     Lanes water_mm;   // standing water, whatever the weather
     Lanes soil_depth; // m down to firm ground
@@ -33,6 +33,8 @@ INLINE Points points_around(const double *at, Vectors offset) {
                     (float)(at[2] - (double)anchor.z)};
     return (Points){anchor, added(rest, offset)};
 }
+
+INLINE const BrSurface *surfaces_of(const BrWorld *world) { return TABLE(world, BrSurface, surfaces); }
 
 INLINE bool is_plane(const BrWorld *world) { return world->heights.count == 0; }
 

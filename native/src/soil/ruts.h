@@ -1,4 +1,5 @@
-// Ruts, in a fixed pool of tiles. Each tile of ground has one slot, and takes it from whichever had it.
+// Ruts, in a fixed pool of tiles for each car. Each tile of ground has one slot, and takes it from whichever
+// had it.
 #pragma once
 
 #include "bristle.h"
@@ -26,22 +27,30 @@ INLINE uint32_t slot_of(Cell cell) {
     return ((uint32_t)cell.x / BR_RUT_CELLS + (uint32_t)cell.y / BR_RUT_CELLS * SLOTS_A_ROW) % BR_RUT_TILES;
 }
 
-INLINE float rut_depth(const BrState *state, Cell cell) {
-    const BrRutTile *tile = &state->ruts[slot_of(cell)];
+INLINE float depth_in(const BrRuts *ruts, Cell cell) {
+    const BrRutTile *tile = &ruts->tiles[slot_of(cell)];
     Cell corner = tile_of(cell);
     if (tile->x != corner.x || tile->y != corner.y)
         return 0;
     return tile->depth[cell.y - corner.y][cell.x - corner.x] * (1.0f / BR_RUT_STEPS_A_METRE);
 }
 
-INLINE void press_rut(BrState *state, Cell cell, float sinkage) {
+// m: the deepest that any car has left.
+INLINE float rut_depth(const BrSimulation *sim, Cell cell) {
+    float depth = depth_in(sim->cars[0].ruts, cell);
+    for (int i = 1; RARELY(i < sim->count); i++)
+        depth = greater1(depth, depth_in(sim->cars[i].ruts, cell));
+    return depth;
+}
+
+INLINE void press_rut(BrRuts *ruts, Cell cell, float sinkage) {
     uint8_t depth = (uint8_t)clamp1(sinkage * BR_RUT_STEPS_A_METRE, 0, 255);
-    if (depth * (1.0f / BR_RUT_STEPS_A_METRE) <= rut_depth(state, cell))
+    if (depth * (1.0f / BR_RUT_STEPS_A_METRE) <= depth_in(ruts, cell))
         return;
-    BrRutTile *tile = &state->ruts[slot_of(cell)];
+    BrRutTile *tile = &ruts->tiles[slot_of(cell)];
     Cell corner = tile_of(cell);
     if (tile->x != corner.x || tile->y != corner.y)
         *tile = (BrRutTile){.x = corner.x, .y = corner.y};
     tile->depth[cell.y - corner.y][cell.x - corner.x] = depth;
-    state->rut_hash = hash_word(state->rut_hash + depth, (uint64_t)(uint32_t)cell.x << 32 | (uint32_t)cell.y);
+    ruts->hash = hash_word(ruts->hash + depth, (uint64_t)(uint32_t)cell.x << 32 | (uint32_t)cell.y);
 }

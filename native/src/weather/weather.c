@@ -1,6 +1,7 @@
 #include "weather/weather.h"
 
-void br_settle_weather(BrWeather *weather) {
-    weather->wetness = settled_wetness(weather->rain_mm_h);
-    weather->level_mm = settled_level_mm(weather->rain_mm_h);
+void br_set_rain(BrSimulation *sim, float mm_h) { sim->state->weather.rain_mm_h = mm_h; }
+
+void br_settle_weather(BrSimulation *sim, float rain_mm_h) {
+    sim->state->weather = (BrWeather){rain_mm_h, settled_wetness(rain_mm_h), settled_level_mm(rain_mm_h)};
 }

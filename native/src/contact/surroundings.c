@@ -1,10 +1,10 @@
 // Points of the hull are tried against land, ribbons and boxes; posts and edges are tried against the hull's
 // box.
-#include "ground/contacts.h"
+#include "contact/query.h"
 #include "ground/ground.h"
 
 enum { UNDERSIDE_GROUPS = 3, HULL_GROUPS = 6 }; // of four points each
-static const float LAND_FRICTION = 0.7f, ROAD_FRICTION = 0.5f, OBSTACLE_FRICTION = 0.25f;
+enum { MOST_POINTS_A_BODY = 64 };
 
 // Four points of the hull.
 typedef struct {
@@ -13,10 +13,10 @@ typedef struct {
     Vectors move; // m in this step, world axes
 } Probes;
 
-static Probes probes_of(const Contacts *contacts, int group) {
+static Probes probes_of(const Query *query, int group) {
     const Lanes ends = {1, 1, -1, -1}, sides = {1, -1, 1, -1};
-    Vector half = contacts->hull->half_size;
-    float bumper = bumper_rise(contacts->hull) / half.z - 1;
+    Vector half = query->hull->half_size;
+    float bumper = bumper_rise(query->hull) / half.z - 1;
     const Vectors shares[HULL_GROUPS] = {
         {BELLY_LENGTH * ends, sides, -1},
         {{0, 0, 0.3f, -0.3f}, {1, -1, 0, 0}, -1},
@@ -25,17 +25,17 @@ static Probes probes_of(const Contacts *contacts, int group) {
         {0.97f * ends, sides, 0.15f},            // the waist
         {0.35f * ends - 0.1f, 0.75f * sides, 1}, // the roof
     };
-    Vectors share = shares[group], velocity = spread(contacts->body->velocity);
-    Vectors arm = added(spread(contacts->hull->centre),
-                        (Vectors){share.x * half.x, share.y * half.y, share.z * half.z});
-    Vectors swing = all_to_world(&contacts->axes, crosses(spread(contacts->body->spin), arm));
-    return (Probes){arm, points_around(contacts->body->position, all_to_world(&contacts->axes, arm)),
+    Vectors share = shares[group], velocity = spread(query->body->velocity);
+    Vectors arm =
+        added(spread(query->hull->centre), (Vectors){share.x * half.x, share.y * half.y, share.z * half.z});
+    Vectors swing = all_to_world(&query->axes, crosses(spread(query->body->spin), arm));
+    return (Probes){arm, points_around(query->body->position, all_to_world(&query->axes, arm)),
                     scaled(added(velocity, swing), STEP)};
 }
 
-static void add_contact(Contacts *contacts, Touch contact) {
-    if (contact.gap < contacts->reach && contacts->count < MAX_CONTACTS)
-        contacts->list[contacts->count++] = contact;
+static void add_contact(const Query *query, Vector arm, Vector normal, float gap, float friction) {
+    if (gap < query->reach && query->island->bodies[query->index].points < MOST_POINTS_A_BODY)
+        add_point(query->island, (ContactPoint){arm, normal, gap, friction, query->index, IMMOVABLE});
 }
 
 // How far points are outside one face of a solid, and which way it faces in the world.
@@ -46,12 +46,11 @@ typedef struct {
 
 static Vector lane_of(Vectors a, int lane) { return (Vector){a.x[lane], a.y[lane], a.z[lane], 0}; }
 
-static void add_face(Contacts *contacts, const Probes *probes, Mask facing, Face face, float friction) {
+static void add_face(const Query *query, const Probes *probes, Mask facing, Face face, float friction) {
     EACH_LANE(lane) {
         if (facing[lane])
-            add_contact(contacts, (Touch){lane_of(probes->arm, lane),
-                                          to_body(&contacts->axes, lane_of(face.normal, lane)),
-                                          face.gap[lane], friction});
+            add_contact(query, lane_of(probes->arm, lane), to_body(&query->axes, lane_of(face.normal, lane)),
+                        face.gap[lane], friction);
     }
 }
 
@@ -61,49 +60,47 @@ static Mask behind(const Probes *probes, Face face) {
 }
 
 // A point meets the face that it is furthest outside, or least inside, unless it passes the solid by.
-static void add_box(Contacts *contacts, const Probes *probes, Mask near, Face top, Face side, Face end,
+static void add_box(const Query *query, const Probes *probes, Mask near, Face top, Face side, Face end,
                     bool has_ends) {
     Mask over = behind(probes, side) & behind(probes, end), level = behind(probes, top);
     Lanes end_gap = has_ends ? end.gap : -FAR;
     Mask by_top = top.gap >= greater(side.gap, end_gap), by_side = ~by_top & (side.gap >= end_gap);
-    add_face(contacts, probes, near & by_top & over, top, ROAD_FRICTION);
-    add_face(contacts, probes, near & by_side & level & behind(probes, end), side, OBSTACLE_FRICTION);
-    add_face(contacts, probes, near & ~by_top & ~by_side & level & behind(probes, side), end,
-             OBSTACLE_FRICTION);
+    add_face(query, probes, near & by_top & over, top, ROAD_FRICTION);
+    add_face(query, probes, near & by_side & level & behind(probes, end), side, OBSTACLE_FRICTION);
+    add_face(query, probes, near & ~by_top & ~by_side & level & behind(probes, side), end, OBSTACLE_FRICTION);
 }
 
-static void add_ribbon(Contacts *contacts, const Probes *probes, const BrPass *pass, BrInts *hint) {
-    OnRibbon on = locate_on(contacts->world, pass, &probes->points, hint);
+static void add_ribbon(const Query *query, const Probes *probes, const BrPass *pass, BrInts *hint) {
+    OnRibbon on = locate_on(query->world, pass, &probes->points, hint);
     Face top = {on.height, on.normal};
     if (!pass->deck) {
         Mask over = on.found & (on.past_side <= 0) & (on.past_end <= 0) & (on.height > -BURIED);
-        add_face(contacts, probes, over, top, ROAD_FRICTION);
+        add_face(query, probes, over, top, ROAD_FRICTION);
         return;
     }
-    Lanes below = -TABLE(contacts->world, BrRibbon, ribbons)[pass->ribbon].thickness - on.height;
+    Lanes below = -TABLE(query->world, BrRibbon, ribbons)[pass->ribbon].thickness - on.height;
     Mask under = below > on.height;
     top = (Face){greater(below, on.height), scaled(on.normal, choose(under, -1, 1))};
-    add_box(contacts, probes, on.found, top, (Face){on.past_side, on.outward},
-            (Face){on.past_end, on.endward}, true);
+    add_box(query, probes, on.found, top, (Face){on.past_side, on.outward}, (Face){on.past_end, on.endward},
+            true);
 }
 
-void find_ground_contacts(Contacts *contacts, bool underside_only) {
-    const BrWorld *world = contacts->world;
+void find_ground_contacts(const Query *query, bool underside_only) {
+    const BrWorld *world = query->world;
     BrInts hints[BR_HINTS] = {0};
     for (int group = 0; group < (underside_only ? UNDERSIDE_GROUPS : HULL_GROUPS); group++) {
-        Probes probes = probes_of(contacts, group);
+        Probes probes = probes_of(query, group);
         if (is_plane(world)) {
-            Floor plane = plane_under(world, contacts->body->position);
-            Lanes gap = plane.gap + dots(all_to_body(&contacts->axes, plane.normal), probes.arm);
-            add_face(contacts, &probes, -1, (Face){gap, plane.normal}, LAND_FRICTION);
+            Floor plane = plane_under(world, query->body->position);
+            Lanes gap = plane.gap + dots(all_to_body(&query->axes, plane.normal), probes.arm);
+            add_face(query, &probes, -1, (Face){gap, plane.normal}, LAND_FRICTION);
             continue;
         }
         Floor land = land_under(world, &probes.points);
-        add_face(contacts, &probes, -1, (Face){land.gap, land.normal}, LAND_FRICTION);
+        add_face(query, &probes, -1, (Face){land.gap, land.normal}, LAND_FRICTION);
         const BrCell *cell = index_cell(world, probes.points.anchor);
         for (int32_t i = 0; i < cell[1].pass - cell[0].pass; i++)
-            add_ribbon(contacts, &probes, TABLE(world, BrPass, passes) + cell->pass + i,
-                       &hints[i % BR_HINTS]);
+            add_ribbon(query, &probes, TABLE(world, BrPass, passes) + cell->pass + i, &hints[i % BR_HINTS]);
     }
 }
 
@@ -113,12 +110,12 @@ static Face face_across(Vectors from_centre, Vector axis, float half_size) {
     return (Face){magnitude(along) - half_size, scaled(spread(axis), choose(along < 0, -1, 1))};
 }
 
-static void add_block(Contacts *contacts, const BrSolid *solid) {
+static void add_block(const Query *query, const BrSolid *solid) {
     for (int group = 0; group < HULL_GROUPS; group++) {
-        Probes probes = probes_of(contacts, group);
+        Probes probes = probes_of(query, group);
         Vectors from_centre = seen_from(&probes.points, spread(solid->centre));
         Lanes height = dots(from_centre, spread(solid->up));
-        add_box(contacts, &probes, height > -solid->half_size.z,
+        add_box(query, &probes, height > -solid->half_size.z,
                 (Face){height - solid->half_size.z, spread(solid->up)},
                 face_across(from_centre, solid->left, solid->half_size.y),
                 face_across(from_centre, solid->forward, solid->half_size.x), solid->shape == BR_BLOCK);
@@ -148,9 +145,9 @@ static float nearest_along(Vector middle, Vector direction, float half_length, V
     return 0.5f * (low + high);
 }
 
-static void add_post(Contacts *contacts, const BrSolid *post, Vector from_body) {
-    const Axes *axes = &contacts->axes;
-    Vector half = contacts->hull->half_size, centre = contacts->hull->centre;
+static void add_post(const Query *query, const BrSolid *post, Vector from_body) {
+    const Axes *axes = &query->axes;
+    Vector half = query->hull->half_size, centre = query->hull->centre;
     Vector middle = to_body(axes, from_body) - centre, direction = to_body(axes, post->forward);
     float along = nearest_along(middle, direction, post->half_size.x, half), radius = post->half_size.y;
     if (post->shape == BR_RIDGE && magnitude1(along) > post->half_size.x - 0.01f)
@@ -165,25 +162,24 @@ static void add_post(Contacts *contacts, const BrSolid *post, Vector from_body) 
         away = 0, away[axis] = at[axis] < 0 ? 1 : -1;
     }
     Vector arm = centre + on_hull;
-    Vector move = (to_body(axes, contacts->body->velocity) + cross(contacts->body->spin, arm)) * STEP;
+    Vector move = (to_body(axes, query->body->velocity) + cross(query->body->spin, arm)) * STEP;
     if (outside_box(spread(at - move), half).x < radius + CONTACT_MARGIN ||
         distance < radius + CONTACT_MARGIN)
-        add_contact(contacts, (Touch){arm, away / length(away), distance - radius, OBSTACLE_FRICTION});
+        add_contact(query, arm, away / length(away), distance - radius, OBSTACLE_FRICTION);
 }
 
 // m that the hull extends from the centre of mass along each of a solid's axes.
-static Vector hull_extent(const Contacts *contacts, const BrSolid *solid) {
-    Vectors axes = all_to_body(&contacts->axes, transposed(solid->forward, solid->left, solid->up, 0).xyz);
+static Vector hull_extent(const Query *query, const BrSolid *solid) {
+    Vectors axes = all_to_body(&query->axes, transposed(solid->forward, solid->left, solid->up, 0).xyz);
     Vectors sizes = {magnitude(axes.x), magnitude(axes.y), magnitude(axes.z)};
-    return dots(sizes, spread(contacts->hull->half_size + magnitude(contacts->hull->centre)));
+    return dots(sizes, spread(query->hull->half_size + magnitude(query->hull->centre)));
 }
 
-float find_obstacle_contacts(Contacts *contacts) {
-    const BrWorld *world = contacts->world;
-    Vector at = rounded(contacts->body->position);
+float find_obstacle_contacts(const Query *query) {
+    const BrWorld *world = query->world;
+    Vector at = rounded(query->body->position);
     const BrCell *cell = index_cell(world, at);
-    float radius = length(magnitude(contacts->hull->centre) + contacts->hull->half_size),
-          room = BR_REACH - radius;
+    float radius = hull_radius(query->hull), room = BR_REACH - radius;
     for (int32_t i = cell[0].solid; i < cell[1].solid; i++) {
         const BrSolid *solid = TABLE(world, BrSolid, solids) + TABLE(world, int32_t, cell_solids)[i];
         Vector to_solid = solid->centre - at;
@@ -193,13 +189,12 @@ float find_obstacle_contacts(Contacts *contacts) {
         Vector bounds = solid->half_size + (Vector){rounded_off ? solid->half_size.y : 0, 0, 0, 0};
         float clear = length(positive(magnitude(local) - bounds)) - radius;
         room = lesser1(room, clear);
-        if (clear > contacts->reach ||
-            any(magnitude(local) - bounds - hull_extent(contacts, solid) > contacts->reach))
+        if (clear > query->reach || any(magnitude(local) - bounds - hull_extent(query, solid) > query->reach))
             continue;
         if (rounded_off)
-            add_post(contacts, solid, to_solid);
+            add_post(query, solid, to_solid);
         else
-            add_block(contacts, solid);
+            add_block(query, solid);
     }
     return room;
 }

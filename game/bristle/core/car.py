@@ -1,0 +1,172 @@
+"""One car in the core: its Model and state, what can happen to it, and who drives it."""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bristle.core.controls import Demand, player_fields, write_steady
+from bristle.core.library import Fields, dtype_of, ffi, lib
+from bristle.core.world import SKY
+from bristle.definitions.base import InputError
+from bristle.definitions.driver_input import DriverInput
+from bristle.definitions.events import Place
+
+WAYPOINT = dtype_of("BrWaypoint")
+_SAMPLE = dtype_of("BrSample")
+_STEADY: int = lib.BR_STEADY
+LAPPED: int = lib.BR_LAPPED  # the kinds of news
+RECOVERED: int = lib.BR_RECOVERED
+HALTED: int = lib.BR_HALTED
+
+
+class Model:
+    """A car on its tyres. It never changes, so any number of cars may share it."""
+
+    def __init__(self, fields: Fields) -> None:
+        self.pointer = ffi.new("BrModel *", fields)
+        self.width: float = 2 * self.pointer.hull.half_size[1]  # m
+
+
+class SavedCar(NamedTuple):
+    state: bytes
+    driver: bytes
+    sample: bytes
+    ruts: tuple[int, bytes]  # their hash too. One object for as long as they stay the same
+
+
+class FinishedLap(NamedTuple):
+    step: int  # of the world, in which it ended
+    route: int
+    seconds: float
+    sectors: tuple[float, ...]
+
+
+class CoreCar:
+    def __init__(self, simulation: Any, index: int, model: Model) -> None:
+        self.state, self._ruts = ffi.new("BrCarState *"), ffi.new("BrRuts *")
+        self.sample_bytes = bytearray(_SAMPLE.itemsize)
+        sample = ffi.from_buffer("BrSample *", self.sample_bytes)
+        simulation.cars[index] = ffi.new(
+            "BrEntrant *", {"state": self.state, "ruts": self._ruts, "sample": sample}
+        )[0]
+        self._simulation, self._entrant = simulation, simulation.cars + index
+        self._orders, self._driver = self._entrant.orders, ffi.addressof(self._entrant, "driver")
+        self._steady = memoryview(ffi.buffer(ffi.addressof(self._orders, "steady")))
+        self._saved_ruts = (0, b"")
+        self._borrowed: object = None  # the memory that the orders point to
+        self.use(model)
+        lib.br_fit_tyres(self._entrant)
+
+    @property
+    def sample(self) -> np.void:
+        row: np.void = np.frombuffer(self.sample_bytes.copy(), _SAMPLE)[0]
+        return row
+
+    @property
+    def reached(self) -> float | None:
+        """How far along its route it has got with no short cut, in m. None until it meets a route."""
+        ground = self.state.ground
+        if not ground.route_station:
+            return None
+        timed = ground.timer.sector and ground.timer.route == ground.route + 1
+        return float(ground.timer.before_cut.reached if timed else ground.progress)
+
+    @property
+    def last_lap(self) -> FinishedLap:
+        lap = self.state.ground.last_lap
+        ends = [0.0, *lap.ends[0 : lap.sectors]]
+        return FinishedLap(lap.step, lap.route, ends[-1], tuple(b - a for a, b in pairwise(ends)))
+
+    @property
+    def laps(self) -> int:
+        return int(self.state.ground.lap)
+
+    @property
+    def cold_kpa(self) -> list[float]:
+        return list(self.state.heat.cold_kpa)
+
+    def write_on(self, page: NDArray[np.void]) -> None:
+        self._entrant.page = ffi.from_buffer("BrCarPage *", page)
+
+    # What can happen to it between two steps.
+
+    def place(self, at: Place) -> None:
+        lib.br_place(self._simulation, self._entrant, _standing(at))
+
+    def reset(self, to: Place) -> None:
+        lib.br_reset(self._simulation, self._entrant, _standing(to))
+
+    def inflate(self, kpa: float) -> None:
+        lib.br_inflate(self._entrant, kpa)
+
+    def refit(self, model: Model, new_car: bool, new_tyres: bool) -> None:
+        """With neither new, only the assists change, and the car does not feel it."""
+        self.model = model
+        lib.br_refit(self._simulation, self._entrant, model.pointer, new_car, new_tyres)
+
+    # Who drives it from now on.
+
+    def hold_controls(self, demand: Demand) -> None:
+        """Each is one number, within its range."""
+        write_steady(self._steady, 0, *demand)
+        self._orders.seat = _STEADY
+
+    def follow_script(self, controls: NDArray[np.void], holds: NDArray[np.void] | None = None) -> None:
+        """Each has a row for every step that will be taken before the next order."""
+        orders, self._borrowed = self._orders, (controls, holds)
+        orders.seat, orders.script = lib.BR_SCRIPT, ffi.from_buffer("BrControls[]", controls)
+        orders.holds = ffi.NULL if holds is None else ffi.from_buffer("BrHold[]", holds)
+
+    def follow_player(self, player: DriverInput) -> None:
+        try:
+            self._orders.input = player_fields(player)
+        except (AttributeError, KeyError, OverflowError, TypeError):
+            raise InputError("drive needs a DriverInput whose fields are of their types, or None") from None
+        self._orders.seat = lib.BR_PLAYER
+
+    def follow_line(self, waypoints: NDArray[np.void], closed: bool, skill: float) -> None:
+        orders, self._borrowed = self._orders, waypoints
+        orders.seat, orders.skill = lib.BR_PILOT, skill
+        orders.line = (ffi.from_buffer("BrWaypoint[]", waypoints), len(waypoints), closed)
+
+    def unseat(self) -> None:
+        """Whoever drives next starts afresh."""
+        self._driver.seat = lib.BR_NOBODY
+
+    @property
+    def piloted(self) -> bool:
+        """Whether the autopilot drove the last step, and nothing has moved the car since."""
+        return bool(self._driver.seat == lib.BR_PILOT)
+
+    @property
+    def arrived(self) -> bool:
+        return self.piloted and self._driver.pilot.outcome == lib.BR_ARRIVED
+
+    @property
+    def halted(self) -> bool:
+        """The autopilot has arrived, or is stuck."""
+        return self.piloted and self._driver.pilot.outcome != lib.BR_UNDER_WAY
+
+    def save(self) -> SavedCar:
+        if self._saved_ruts[0] != self._ruts.hash:
+            self._saved_ruts = self._ruts.hash, ffi.buffer(self._ruts)[:]
+        state, driver = ffi.buffer(self.state)[:], ffi.buffer(self._driver)[:]
+        return SavedCar(state, driver, bytes(self.sample_bytes), self._saved_ruts)
+
+    def load(self, saved: SavedCar) -> None:
+        self._entrant.news = 0
+        ffi.buffer(self.state)[:], ffi.buffer(self._driver)[:] = saved.state, saved.driver
+        self.sample_bytes[:] = saved.sample
+        self._saved_ruts = ruts_hash, ruts = saved.ruts
+        if ruts_hash != self._ruts.hash:
+            ffi.buffer(self._ruts)[:] = ruts or bytes(ffi.sizeof("BrRuts"))
+
+    def use(self, model: Model) -> None:
+        """For a state that is about to be loaded or placed."""
+        self.model, self._entrant.model = model, model.pointer
+
+
+def _standing(at: Place) -> Any:
+    return ffi.new("BrPlace *", (at.x, at.y, SKY if at.z is None else at.z, at.heading, at.speed))

@@ -1,0 +1,45 @@
+"""Chooses what the autopilot is to drive. The driving itself is the core's."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bristle.core.world import World
+from bristle.definitions.events import Place
+from bristle.formats.source import unknown_name
+from bristle.sim.line import Line, figure_of_eight, racing_line, start_of
+
+NEAR = 25.0  # m from its line within which the autopilot drives to it
+
+
+class Assignment(NamedTuple):
+    route: int | None  # an index into the world's courses; None for a figure of eight
+    line: Line
+
+
+def route_named(world: World, name: str) -> int:
+    names = [course.route.name for course in world.courses]
+    if name not in names:
+        raise unknown_name("route", str(name), names)
+    return names.index(name)
+
+
+def assign(world: World, car: np.void, width: float, route: int | None) -> tuple[Assignment, Place | None]:
+    """That route; or else the one that the car is on, or else the main one. With it, the place that the car
+    must first be put, if it is far from that route. `width` is the car's, in m."""
+    if not world.courses:
+        return Assignment(None, figure_of_eight(world, car["x"], car["y"], float(car["yaw"]))), None
+    for index in (int(car["route"]), 0) if route is None else (route,):
+        assignment = Assignment(index, _line_of(world, index, width))
+        apart = assignment.line.points["position"][:, :3] - (car["x"], car["y"], car["z"])
+        if np.linalg.norm(apart, axis=1).min() < NEAR:
+            return assignment, None
+    return assignment, start_of(world.courses[index])
+
+
+@lru_cache(maxsize=12)
+def _line_of(world: World, route: int, width: float) -> Line:
+    course = world.courses[route]
+    loose = {surface.name for surface in world.surfaces if surface.kind != "hard"}
+    return racing_line(course, width, course.ribbon.road.surface in loose)

@@ -1,0 +1,265 @@
+"""Cars in a world, and their history: it takes steps and events, puts them on a tape, and can go back."""
+
+import warnings
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from typing import Any, Self
+from uuid import UUID, uuid4
+
+import numpy as np
+from msgspec.structs import replace
+
+from bristle.assemble.shared import model_for, world_for
+from bristle.core.car import HALTED, LAPPED, RECOVERED, CoreCar
+from bristle.core.simulation import EVERYONE, NO_LOG, PAGE_STEPS, CoreSimulation, Saved, new_log
+from bristle.definitions.base import InputError
+from bristle.definitions.checks import checked
+from bristle.definitions.events import Enter, Event, Inflate, Place, Rain, Refit, Reset
+from bristle.definitions.setup import MOST_CARS, Entrant, Setup
+from bristle.recording.keyframes import Keyframes
+from bristle.recording.path import page_of_holds
+from bristle.recording.tape import LapTime, Mark, Return, Rows, Tape
+from bristle.recording.versions import PHYSICS
+from bristle.recording.writer import release
+from bristle.sim.autopilot import Assignment
+from bristle.sim.rescue import reset_place
+
+TICKS = 3_000_000  # in a step: time is counted in whole ticks, so that no rounding builds up
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Everything about a simulation at one moment. It never changes, and can be copied and pickled."""
+
+    mark: Mark
+    owner: UUID = field(repr=False)
+    setup: Setup = field(repr=False)
+    entrants: tuple[Entrant, ...] = field(repr=False)
+    saved: Saved = field(repr=False)
+    assignments: Mapping[int, Assignment] = field(repr=False)
+    spare_ticks: int = field(repr=False)
+
+
+class Stepper:
+    """With a `trace`, its cars are held to that tape's poses whenever they follow its controls."""
+
+    def __init__(self, setup: Setup, trace: Tape | None = None) -> None:
+        self._open(Tape(setup), trace, {})
+        self.setup = setup  # car 0 and the weather as they are now: events change it
+        self.entrants: tuple[Entrant, ...] = ()
+        self._assignments: Mapping[int, Assignment] = {}  # what each autopilot last set out to drive
+        self._spare_ticks = TICKS // 2  # asked for and not yet stepped; half a step rounds to the nearest
+        start = setup.track.start
+        self._undergo(
+            Enter(setup.car, setup.tyres, setup.assists, Place(start.x, start.y, start.heading, z=start.z))
+        )
+        self._keyframes = Keyframes(self.snapshot())
+
+    def _open(self, tape: Tape, trace: Tape | None, ancestors: dict[UUID, Mark]) -> None:
+        self.tape, self.trace, self.world = tape, trace, world_for(tape.setup)
+        self._identity, self._ancestors = (
+            uuid4(),
+            ancestors,
+        )  # each with the mark up to which its tape is ours
+        self._core = CoreSimulation(self.world, tape.setup.rain_mm_h)
+        self._core.write_on(tape.page)
+        self._holds = trace and lru_cache(maxsize=2 * MOST_CARS)(partial(page_of_holds, trace))
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        ancestors = self._ancestors | {self._identity: self.tape.settled}
+        return (
+            (release(), PHYSICS),
+            copy(self.tape),
+            self.trace,
+            ancestors,
+            copy(self._keyframes),
+            self.snapshot(),
+        )
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        made_by, tape, trace, ancestors, self._keyframes, now = state
+        if made_by != (release(), PHYSICS):
+            raise InputError(
+                f"Bristle {made_by[0]} pickled this simulation. Only a recording outlasts a release"
+            )
+        self._open(tape, trace, ancestors)
+        self.entrants = ()
+        self._load(now)
+        self._spare_ticks = now.spare_ticks
+
+    def __deepcopy__(self, _: object) -> Self:
+        """All that a copy shares is constant."""
+        return copy(self)
+
+    def setup_of(self, entrant: int) -> Setup:
+        """As `setup`, with another of the cars in it."""
+        fitted = self.entrants[entrant]
+        return replace(self.setup, car=fitted.car, tyres=fitted.tyres, assists=fitted.assists)
+
+    def apply(self, event: Event) -> None:
+        """Makes an event happen before the next step, and records it.
+
+        Args:
+            event: A `Rain`, or a `Place`, `Reset`, `Inflate` or `Refit` for the car that its `entrant` names.
+        """
+        event = checked(event, Event)
+        if isinstance(event, Reset) and not event.to:
+            car = self._car(event.entrant)
+            event = replace(
+                event, to=reset_place(self.world, self.setup_of(event.entrant), car.sample, car.reached)
+            )
+        self._undergo(event)
+        self.tape.add(event)
+
+    def _car(self, entrant: int) -> CoreCar:
+        if entrant >= len(self.entrants):
+            raise InputError(
+                f"there is no car {entrant}: they are numbered from 0 to {len(self.entrants) - 1}"
+            )
+        return self._core.cars[entrant]
+
+    def _on_land(self, place: Place) -> Place:
+        if not self.setup.track.holds(place.x, place.y):
+            raise InputError(f"({place.x:g}, {place.y:g}) is off the edge of the track's land")
+        return place
+
+    def _undergo(self, event: Event) -> None:
+        match event:
+            case Place():
+                self._car(event.entrant).place(self._on_land(event))
+            case Reset(Place() as to):
+                self._car(event.entrant).reset(to)
+            case Inflate(kpa):
+                self._car(event.entrant).inflate(kpa)
+            case Rain(mm_h):
+                self._core.set_rain(mm_h)
+                self.setup = replace(self.setup, rain_mm_h=mm_h)
+            case Refit():
+                self._refit(event)
+            case Enter():
+                self._enter(event)
+
+    def _refit(self, event: Refit) -> None:
+        car, index = self._car(event.entrant), event.entrant
+        old = self.entrants[index]
+        new = replace(old, car=event.car, tyres=event.tyres, assists=event.assists)
+        car.refit(model_for(new, self.setup.warm), new.car != old.car, new.tyres != old.tyres)
+        self.entrants = (*self.entrants[:index], new, *self.entrants[index + 1 :])
+        if not index:
+            self.setup = self.setup_of(0)
+
+    def _enter(self, event: Enter) -> None:
+        if event.entrant != len(self.entrants):
+            raise InputError(f"the next car to enter is number {len(self.entrants)}, not {event.entrant}")
+        entrant, at = Entrant(event.car, event.tyres, event.assists, event.skill), self._on_land(event.at)
+        car = self._core.add_car(model_for(entrant, self.setup.warm))
+        car.write_on(self.tape.car_page(event.entrant))
+        car.place(at)
+        self.entrants += (entrant,)
+
+    def follow(self, tape: Tape, steps: range, logged: int | None = None) -> Rows:
+        """Takes some steps of a tape again, all within one of its pages. Gives the samples of the car
+        `logged`, if it is there."""
+        page, first = divmod(steps.start, PAGE_STEPS)
+        for index, car in enumerate(self._core.cars):
+            holds = self._holds(page, index)[first:] if self._holds else None
+            car.follow_script(tape.read("controls", steps.start, steps.stop, index), holds)
+        return self._advance(
+            len(steps), logged if logged is not None and logged < len(self.entrants) else None
+        )
+
+    def _advance(self, steps: int, logged: int | None, stop_at: int = HALTED) -> Rows:
+        """Steps each car by its orders, a page of the tape at a time, or until there is news to `stop_at`."""
+        core, done = self._core, 0
+        width = 0 if logged is None else len(core.cars) if logged == EVERYONE else 1
+        rows, log = new_log(steps * width) if width else NO_LOG
+        while done < steps:
+            room, left = PAGE_STEPS - core.page.steps if core.page else steps, steps - done
+            taken = core.run(
+                left if left < room else room, log + done * width if done and width else log, logged or 0
+            )
+            done += taken
+            if taken == room and core.page:
+                self._turn_page()
+            if core.pointer.news and self._hear_news() & stop_at:
+                return rows[: done * width]
+        return rows
+
+    def _turn_page(self) -> None:
+        self.tape.turn_page()
+        if not self.tape.full:
+            self._keyframes.add(self.tape.end, self.snapshot())
+
+    def _hear_news(self) -> int:
+        """Puts finished laps on the tape. Gives all the kinds of news that there were."""
+        core, tape, heard, laps = self._core, self.tape, 0, []
+        for index, news in enumerate(core.take_news()):
+            heard |= news
+            if news & LAPPED:
+                lap = core.cars[index].last_lap
+                time = LapTime(index, self.world.courses[lap.route].route.name, lap.seconds, lap.sectors)
+                laps.append((max(tape.steps - (core.state.step - lap.step) - 1, 0), time))
+        if core.page and not tape.full:
+            tape.laps += sorted(laps, key=lambda finish: finish[0])
+        if core.page and heard & RECOVERED:
+            warnings.warn("a car's motion went bad, so it was stood up again", RuntimeWarning, stacklevel=5)
+        return heard
+
+    def snapshot(self) -> Snapshot:
+        """Saves every car, the weather and the ruts, for `restore`."""
+        saved, here = self._core.save(), self.tape.here
+        return Snapshot(
+            here, self._identity, self.setup, self.entrants, saved, self._assignments, self._spare_ticks
+        )
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Makes all as it was at a snapshot. The recording goes on, and keeps what was undone.
+
+        Args:
+            snapshot: Of this simulation, or of one that it was copied from, from before the copy was made.
+        """
+        if not (isinstance(snapshot, Snapshot) and self._has_passed(snapshot)):
+            raise InputError("restore needs a snapshot from this simulation")
+        self._load(snapshot)
+        self._spare_ticks = snapshot.spare_ticks
+        self.tape.add(Return(*snapshot.mark))
+
+    def _has_passed(self, snapshot: Snapshot) -> bool:
+        if snapshot.owner == self._identity:
+            return True
+        shared = self._ancestors.get(snapshot.owner)
+        return shared is not None and bool(np.less_equal(snapshot.mark, shared).all())
+
+    def _load(self, snapshot: Snapshot) -> None:
+        if snapshot.entrants is not self.entrants:
+            self._core.fit([model_for(entrant, snapshot.setup.warm) for entrant in snapshot.entrants])
+            for index, car in enumerate(self._core.cars):
+                car.write_on(self.tape.car_page(index))
+        self._core.load(snapshot.saved)
+        self.setup, self.entrants, self._assignments = snapshot.setup, snapshot.entrants, snapshot.assignments
+
+    def return_to(self, mark: Mark) -> None:
+        """Makes all as it was at a mark on the tape, by stepping again from a keyframe."""
+        if self.tape.full:
+            raise InputError("this drive has outgrown its recording, so it cannot be rewound")
+        keyframe, legs = self._keyframes.route(self.tape, mark)
+        if keyframe:
+            self._load(keyframe)
+        self._core.write_on(None)
+        try:
+            for part in (part for leg in legs for part in self.tape.between(*leg)):
+                if isinstance(part, range):
+                    self.follow(self.tape, part)
+                elif not isinstance(part, Return):
+                    self._undergo(part)
+        finally:
+            self._core.write_on(self.tape.page)
+        for car in self._core.cars:
+            car.unseat()
+        self.tape.add(Return(*mark))
+
+    def checksum(self) -> int:
+        """Of the cars, weather and ruts: equal on every machine after the same controls and events."""
+        return self._core.checksum()

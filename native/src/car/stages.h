@@ -1,0 +1,62 @@
+// A car's own stages of the step, before and after its contacts.
+#pragma once
+
+#include "car/automatic.h"
+#include "car/chassis.h"
+#include "car/observe.h"
+#include "car/progress.h"
+#include "car/terrain.h"
+
+enum { SLOW_EVERY = 8 };                               // steps between updates of what changes slowly
+static const float FASTEST = 1000, FASTEST_SPIN = 200; // m/s and rad/s beyond which the motion has gone bad
+
+// From the controls to the new speeds of the wheels and the body. Nothing moves yet.
+INLINE void apply_forces(const BrSimulation *sim, BrEntrant *car, BrControls controls, Workings *work) {
+    const BrModel *model = car->model;
+    BrMotion *motion = &car->state->motion;
+    work->controls = read_controls(&controls);
+    work->axes = axes_of(motion->body.orientation);
+    Vector velocity = to_body(&work->axes, motion->body.velocity);
+
+    work->corners = meet_ground(sim->world, car, &work->axes, velocity, work->controls.steer, &work->contact);
+    work->drive = drive_wheels(model, motion, &work->controls, &work->contact);
+    Lanes last_fx = motion->patch.fx;
+    work->reaction = tyre_step(&model->tyres, &motion->patch, &motion->condition, &work->contact, STEP);
+    if (motion->on_soil)
+        work_soil(sim, car, work);
+    Lanes torque_change = (work->reaction.fx - last_fx) * motion->condition.rolling_radius;
+    Lanes spinning = finish_wheels(&model->wheels, &motion->drivetrain, &work->drive, torque_change);
+    work->acceleration = push_body(model, motion, work, velocity, spinning);
+}
+
+INLINE bool is_sane(const BrBody *body) {
+    return all((magnitude(body->velocity) < FASTEST) & (magnitude(body->spin) < FASTEST_SPIN));
+}
+
+INLINE void step_slowly(const BrModel *model, BrCarState *state, const Workings *work) {
+    const float dt = SLOW_EVERY * STEP;
+    const Contact *contact = &work->contact;
+    BrMotion *motion = &state->motion;
+    heat_step(&model->tyres, &state->heat, &motion->patch, &motion->condition, contact, dt);
+    choose_gear(model, motion, &work->controls, contact, dt);
+    if (model->assists & BR_ESC)
+        watch_stability(&motion->assists, &motion->condition, contact, &work->controls, dt);
+    motion->air_drag =
+        model->chassis.drag * length(motion->body.velocity) +
+        model->chassis.loose_drag * 0.25f * total(where(contact->load > 0, motion->condition.yielding));
+
+    motion->drivetrain.angle -= 2 * PI * nearest_whole(motion->drivetrain.angle * (0.5f / PI));
+    motion->body.velocity = flushed(motion->body.velocity);
+    motion->body.spin = flushed(motion->body.spin);
+    motion->suspension.travel_rate = flushed(motion->suspension.travel_rate);
+    flush_patch(&motion->patch);
+}
+
+// After the move: its progress, what changes slowly, and how its tyres will behave in the next step.
+INLINE void settle_car(BrSimulation *sim, BrEntrant *car, const Workings *work, bool slow) {
+    note_progress(sim, car);
+    if (slow)
+        step_slowly(car->model, car->state, work);
+    if (slow || footing_unsettled(&car->state->motion.footing, work->corners.floor.surface))
+        condition_tyres(sim, car, &work->corners.floor, &work->contact);
+}

@@ -1,0 +1,39 @@
+// Finds where hulls touch, or could within this step, and adds those points to an island.
+#pragma once
+
+#include "contact/solver.h"
+
+// The hull is its box with the ends of the underside cut away, as a car's are, and a smaller roof.
+static const float BELLY_LENGTH = 0.58f;   // against the box's
+static const float CONTACT_MARGIN = 0.02f; // m
+static const float LAND_FRICTION = 0.7f, ROAD_FRICTION = 0.5f, OBSTACLE_FRICTION = 0.25f;
+
+INLINE float bumper_rise(const BrHull *hull) { return lesser1(0.25f, 0.5f * hull->half_size.z); }
+
+// m from the centre of mass to the hull's furthest corner.
+INLINE float hull_radius(const BrHull *hull) { return length(magnitude(hull->centre) + hull->half_size); }
+
+// m: the most that a point of the hull can move in this step, whatever it hits.
+INLINE float reach_of(const BrHull *hull, const BrBody *body) {
+    float travel = STEP * length(body->velocity);
+    return CONTACT_MARGIN + 1.5f * (travel + STEP * length(body->spin) * length(hull->half_size));
+}
+
+// One body of an island, against its surroundings.
+typedef struct {
+    const BrWorld *world;
+    const BrHull *hull;
+    const BrBody *body;
+    Axes axes;
+    float reach; // m
+    Island *island;
+    int index;
+} Query;
+
+void find_ground_contacts(const Query *query, bool underside_only);
+
+// Returns how far the body can move before it might touch an obstacle.
+float find_obstacle_contacts(const Query *query);
+
+// Between two bodies of the island.
+void find_hull_contacts(Island *island, int one, int other);

@@ -1,0 +1,27 @@
+// Drivers look, remember, and return controls. They change nothing else.
+#pragma once
+
+#include "bristle.h"
+#include "math/lanes.h"
+
+// What a driver can see.
+typedef struct {
+    const BrWorld *world;
+    const BrWorldState *now;
+    const BrModel *model;
+    const BrCarState *car;
+} Sight;
+
+BrControls controls_for(const BrDemand *demand);
+
+BrAid aid_taking_over(const Sight *sight);
+BrControls aid_player(const Sight *sight, BrAid *aid, const BrInput *input);
+
+enum { DECIDE_EVERY = 6 }; // steps, between which the autopilot holds its controls still
+
+INLINE bool is_deciding(const BrPilot *pilot, int64_t step) {
+    return step % DECIDE_EVERY == 0 || !pilot->decisions;
+}
+
+BrPilot pilot_taking_over(const Sight *sight, const BrLine *line, const BrControls *controls);
+BrControls pilot_car(const Sight *sight, BrPilot *pilot, const BrLine *line, float skill);

@@ -1,0 +1,67 @@
+// The step: each car's forces, then contacts, then each car's move.
+#include "step.h"
+
+#include "car/hold.h"
+#include "car/place.h"
+#include "car/stages.h"
+#include "contact/collide.h"
+
+// `work` and `colliders` have room for `count` cars.
+INLINE void step(BrSimulation *sim, int count, const Turn *turns, Workings *work, Collider *colliders) {
+    int moving = 0;
+    bool near_something = false;
+    for (int i = 0; i < count; i++) {
+        BrEntrant *car = sim->cars + i;
+        const BrHold *hold = turns[i].hold;
+        apply_forces(sim, car, hold ? in_held_gear(*turns[i].controls, hold) : *turns[i].controls, work + i);
+        work[i].sane = is_sane(&car->state->motion.body);
+        if (work[i].sane && !hold) {
+            colliders[moving] = collider_of(sim->world, car, &work[i].axes);
+            near_something |= colliders[moving].grounded || colliders[moving].crowded;
+            moving++;
+        }
+    }
+
+    if (moving > 1 || RARELY(near_something))
+        collide(sim->world, colliders, moving);
+
+    bool slow = ++sim->state->step % SLOW_EVERY == 0;
+    if (slow)
+        weather_step(&sim->state->weather, SLOW_EVERY * STEP);
+
+    for (int i = 0; i < count; i++) {
+        BrEntrant *car = sim->cars + i;
+        const Turn *turn = turns + i;
+        if (RARELY(!work[i].sane)) {
+            recover(sim, car, turn->sample);
+            continue;
+        }
+        if (turn->hold)
+            hold_car(car->state, &sim->state->weather, turn->hold);
+        else
+            move_body(&car->state->motion.body);
+        settle_car(sim, car, work + i, slow);
+        if (turn->sample)
+            observe(turn->sample, sim->state, car, work + i);
+        if (turn->sample && turn->hold)
+            turn->sample->rpm = turn->hold->pose.rpm;
+    }
+}
+
+void step_world(BrSimulation *sim, const Turn *turns) {
+    Workings work[BR_MOST_CARS];
+    Collider colliders[BR_MOST_CARS];
+    step(sim, sim->count, turns, work, colliders);
+}
+
+void step_alone(BrSimulation *sim, const BrControls *controls) {
+    Workings work;
+    Collider collider;
+    step(sim, 1, &(Turn){.controls = controls}, &work, &collider);
+}
+
+void step_alone_observed(BrSimulation *sim, const BrControls *controls, BrSample *sample) {
+    Workings work;
+    Collider collider;
+    step(sim, 1, &(Turn){.controls = controls, .sample = sample}, &work, &collider);
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "bristle.h"
+
+// One car's part in a step.
+typedef struct {
+    const BrControls *controls;
+    const BrHold *hold; // NULL lets it move freely
+    BrSample *sample;   // NULL where nobody is looking
+} Turn;
+
+// One step of the world and all its cars. `turns` has an entry for each.
+void step_world(BrSimulation *sim, const Turn *turns);
+// The same step, compiled for one car that is not held, which keeps its workings in registers.
+void step_alone(BrSimulation *sim, const BrControls *controls);
+void step_alone_observed(BrSimulation *sim, const BrControls *controls, BrSample *sample);
