@@ -24,7 +24,7 @@ from support.schema import breaches, schema_of
 PIN, SCHEMA = FIXTURES / "pinned.json", FIXTURES / "schema.json"
 # A recording brings its own car, tyres and track, so only the physics can move these. The quickest go first.
 DRIVES = sorted(
-    [FIXTURES / "format-1.drive", *FIXTURES.glob("released/*.drive")], key=lambda p: p.stat().st_size
+    [*FIXTURES.glob("*.drive"), *FIXTURES.glob("released/*.drive")], key=lambda p: p.stat().st_size
 )
 _read = cache(read_recording)
 

@@ -19,7 +19,7 @@ RELEASED = FIXTURES / "released"
 NAMES = sorted(path.stem for path in RELEASED.glob("*.drive"))
 # Less grip on every law and ground, less power, other springs and steering, and a softer bounce.
 OTHER_PHYSICS = {"thermal_grip": 0.93, "ground_law": 0.97, "full_torque": 0.9, "suspension_force": 1.02}
-OTHER_PHYSICS |= {"steer_angles": 0.99, "constraint_of": 0.99}
+OTHER_PHYSICS |= {"steer_angles": 0.99, "prepare": 0.99}
 SHOW = """
 import json, sys, warnings
 from pathlib import Path

@@ -4,6 +4,7 @@ import msgspec
 
 from bristle.definitions.events import Event
 from bristle.definitions.setup import Setup
+from bristle.recording.chunks import Chunk
 from bristle.recording.tape import Return
 from bristle.recording.writer import Title
 
@@ -11,7 +12,7 @@ FLOORS = ("minimum", "exclusiveMinimum", "minLength", "minItems")
 CEILINGS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
 
 
-def schema_of(kind=tuple[Title, Setup, Event | Return]):
+def schema_of(kind=tuple[Title, Setup, Event | Return, Chunk]):
     return msgspec.json.decode(msgspec.json.encode(msgspec.json.schema(kind)))
 
 

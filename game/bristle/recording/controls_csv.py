@@ -83,7 +83,14 @@ def is_table(path: Path) -> bool:
 
 
 def read_controls(path: str | PathLike[str]) -> Rows:
-    """A table's controls for `Simulation.play`: one row a step, up to the last row's time."""
+    """Reads a CSV table of controls, whose times are in seconds.
+
+    Returns:
+        A row for each step of 1/240 s up to the last row's time, for `Simulation.play`.
+
+    Raises:
+        InputError: With the line that is wrong.
+    """
     return read_table(file_path(path))[0]
 
 

@@ -10,7 +10,12 @@ from bristle.sim.units import UNITS
 
 
 class Channels(Mapping[str, NDArray[Any]]):
-    """Views into the one array that the core filled, made as they are asked for."""
+    """Maps each channel's name to a numpy array, with a row a step and, for a wheel's channel, four columns.
+
+    Attributes:
+        rows: The one structured array that they are all views of.
+        units: Each channel's unit, by name. Shares, counts and switches have none.
+    """
 
     __slots__ = ("rows",)
     units = UNITS

@@ -24,7 +24,7 @@ from bristle.recording.writer import release
 from bristle.sim.channels import Channels
 from bristle.sim.setup import TyreChoice
 from bristle.sim.simulation import LONGEST_LOG, Simulation
-from bristle.sim.stepper import Snapshot
+from bristle.sim.base import Snapshot
 from bristle.sim.table import drive_table
 from bristle.sim.what_if import AS_RECORDED, WhatIf, what_if
 

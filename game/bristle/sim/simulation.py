@@ -1,4 +1,4 @@
-"""Cars on a track, stepped at 240 Hz: the public face of a Stepper, and who drives each car."""
+"""Cars on a track, stepped at 240 Hz, and who drives each one."""
 
 import math
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ from bristle.sim.autopilot import assign, route_named
 from bristle.sim.channels import Channels
 from bristle.sim.line import start_of
 from bristle.sim.setup import TyreChoice, resolve_assists, resolve_car, resolve_setup
-from bristle.sim.stepper import TICKS, Stepper
+from bristle.sim.base import TICKS, BaseSimulation
 
 LONGEST_RUN = 24 * 3600  # s in one call
 LONGEST_LOG = 2 * 3600  # s, at 0.17 MB a second
@@ -40,7 +40,7 @@ _GRID_GAP = 8.0  # m from one car to the next
 _COASTING = (0, 0, 0, 0, 0, 0, 0)  # no pedal, and neutral
 
 
-class Simulation(Stepper):
+class Simulation(BaseSimulation):
     """A track and up to 32 cars. All that is done to it is recorded. It can be copied and pickled.
 
     Args:
@@ -79,7 +79,7 @@ class Simulation(Stepper):
     def from_setup(cls, setup: Setup, trace: Tape | None = None) -> Self:
         """From definitions that have been checked already."""
         simulation = cls.__new__(cls)
-        Stepper.__init__(simulation, setup, trace)
+        BaseSimulation.__init__(simulation, setup, trace)
         return simulation
 
     @property

@@ -42,7 +42,7 @@ class Snapshot:
     spare_ticks: int = field(repr=False)
 
 
-class Stepper:
+class BaseSimulation:
     """With a `trace`, its cars are held to that tape's poses whenever they follow its controls."""
 
     def __init__(self, setup: Setup, trace: Tape | None = None) -> None:
