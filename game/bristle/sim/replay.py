@@ -21,10 +21,10 @@ from bristle.recording.tape import MOST_STEPS, START, Mark, Return, Rows, Tape
 from bristle.recording.trace import paired_traces, trace_rows
 from bristle.recording.versions import PHYSICS
 from bristle.recording.writer import release
+from bristle.sim.base import Snapshot
 from bristle.sim.channels import Channels
 from bristle.sim.setup import TyreChoice
 from bristle.sim.simulation import LONGEST_LOG, Simulation
-from bristle.sim.base import Snapshot
 from bristle.sim.table import drive_table
 from bristle.sim.what_if import AS_RECORDED, WhatIf, what_if
 

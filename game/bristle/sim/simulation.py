@@ -27,10 +27,10 @@ from bristle.formats.source import Source
 from bristle.recording.tape import Rows, Tape
 from bristle.recording.writer import write_recording
 from bristle.sim.autopilot import assign, route_named
+from bristle.sim.base import TICKS, BaseSimulation
 from bristle.sim.channels import Channels
 from bristle.sim.line import start_of
 from bristle.sim.setup import TyreChoice, resolve_assists, resolve_car, resolve_setup
-from bristle.sim.base import TICKS, BaseSimulation
 
 LONGEST_RUN = 24 * 3600  # s in one call
 LONGEST_LOG = 2 * 3600  # s, at 0.17 MB a second

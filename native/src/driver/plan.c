@@ -90,7 +90,8 @@ static Brakes brakes_of(const BrModel *model) {
     Lanes force = model->wheels.brake / model->tyres.radius;
     Lanes weight = chassis->static_load / total(chassis->static_load);
     float pitching = 0.5f * chassis->ride_height / (model->suspension.hub_x.x - model->suspension.hub_x.z);
-    return (Brakes){force / (weight * total(force) + 1e-6f), (Lanes){pitching, pitching, -pitching, -pitching} / weight,
+    return (Brakes){force / (weight * total(force) + 1e-6f),
+                    (Lanes){pitching, pitching, -pitching, -pitching} / weight,
                     total(force) * chassis->inverse_mass.x};
 }
 
