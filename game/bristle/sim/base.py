@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from bristle.assemble.shared import model_for, world_for
 from bristle.core.car import HALTED, LAPPED, RECOVERED, CoreCar
 from bristle.core.simulation import EVERYONE, NO_LOG, PAGE_STEPS, CoreSimulation, Saved, new_log
+from bristle.core.world import World
 from bristle.definitions.base import InputError
 from bristle.definitions.checks import checked
 from bristle.definitions.events import Enter, Event, Inflate, Place, Rain, Refit, Reset
@@ -46,7 +47,7 @@ class BaseSimulation:
     """With a `trace`, its cars are held to that tape's poses whenever they follow its controls."""
 
     def __init__(self, setup: Setup, trace: Tape | None = None) -> None:
-        self._open(Tape(setup), trace, {})
+        self._open(world_for(setup), Tape(setup), trace, {})
         self.setup = setup  # car 0 and the weather as they are now: events change it
         self.entrants: tuple[Entrant, ...] = ()
         self._assignments: Mapping[int, Assignment] = {}  # what each autopilot last set out to drive
@@ -57,37 +58,32 @@ class BaseSimulation:
         )
         self._keyframes = Keyframes(self.snapshot())
 
-    def _open(self, tape: Tape, trace: Tape | None, ancestors: dict[UUID, Mark]) -> None:
-        self.tape, self.trace, self.world = tape, trace, world_for(tape.setup)
-        self._identity, self._ancestors = (
-            uuid4(),
-            ancestors,
-        )  # each with the mark up to which its tape is ours
-        self._core = CoreSimulation(self.world, tape.setup.rain_mm_h)
+    def _open(self, world: World, tape: Tape, trace: Tape | None, ancestors: dict[UUID, Mark]) -> None:
+        """`ancestors` are the simulations that it is a copy of, each with the mark at which they parted."""
+        self.world, self.tape, self.trace = world, tape, trace
+        self._identity, self._ancestors = uuid4(), ancestors
+        self._core = CoreSimulation(world, tape.setup.rain_mm_h)
         self._core.write_on(tape.page)
         self._holds = trace and lru_cache(maxsize=2 * MOST_CARS)(partial(page_of_holds, trace))
 
     def __getstate__(self) -> tuple[Any, ...]:
         ancestors = self._ancestors | {self._identity: self.tape.settled}
-        return (
-            (release(), PHYSICS),
-            copy(self.tape),
-            self.trace,
-            ancestors,
-            copy(self._keyframes),
-            self.snapshot(),
-        )
+        history = copy(self.tape), self.trace, ancestors, copy(self._keyframes)
+        return (release(), PHYSICS), *history, self.snapshot()
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
+    def __setstate__(self, state: tuple[Any, ...], world: World | None = None) -> None:
         made_by, tape, trace, ancestors, self._keyframes, now = state
         if made_by != (release(), PHYSICS):
-            raise InputError(
-                f"Bristle {made_by[0]} pickled this simulation. Only a recording outlasts a release"
-            )
-        self._open(tape, trace, ancestors)
+            raise InputError("another release of Bristle pickled this simulation. Save a recording instead")
+        self._open(world or world_for(tape.setup), tape, trace, ancestors)
         self.entrants = ()
         self._load(now)
         self._spare_ticks = now.spare_ticks
+
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
+        other.__setstate__(self.__getstate__(), self.world)
+        return other
 
     def __deepcopy__(self, _: object) -> Self:
         """All that a copy shares is constant."""
