@@ -8,7 +8,7 @@ import numpy as np
 import bristle
 from bristle.assemble.world import assemble_world
 from bristle.formats.surfaces import load_surfaces
-from bristle.formats.tracks import load_track
+from bristle.formats.tracks import _track_in, load_track
 from physics import RATE, seconds
 
 # x, y, heading, speed
@@ -21,7 +21,11 @@ GROUNDS = {
 
 
 def loading(source):
-    return seconds(lambda: lambda: assemble_world(load_track(source), load_surfaces()))
+    def prepare():
+        _track_in.cache_clear()
+        return lambda: assemble_world(load_track(source), load_surfaces())
+
+    return seconds(prepare)
 
 
 def circuit(folder, length):

@@ -84,6 +84,7 @@ def measure():
         yield "the same by bristle replay --verify, with start-up", command(hour, "--verify")[0], "s", "2 s"
 
         recording, generator = read_recording(hour), random.Random(1)
+        yield "hold it to its trace", timed(Replay(recording, held=True).run), "s", ""
         opened = Replay(recording).run()
         marks = [recording.tape.mark_at(generator.randrange(3600 * RATE)) for _ in range(200)]
         seeks = [1000 * timed(lambda mark=mark: opened.return_to(mark)) for mark in marks]
