@@ -88,6 +88,16 @@ def test_a_wrong_sign_is_cut_and_the_rim_stopped_short_of_its_end(wheel, speed, 
     assert not torques[360:].any()
 
 
+@pytest.mark.parametrize("inertia", [0.012, 0.04, 0.1])
+@pytest.mark.parametrize("speed", [8, 40])
+def test_a_wrong_sign_let_go_a_quarter_turn_out_is_stopped_too(inertia, speed):
+    rig = rig_at(speed, rim(inertia, 8), sign=-1)
+    rig.run(1.5, lambda t: 90 * stroke(t, 1), throttle=0.2)
+    angles, _, _ = rig.run(2, throttle=0.2)
+    assert rig.shaper.runaways == 1
+    assert np.abs(angles).max() < 449
+
+
 def flicked(kmh, wheel, car, seconds, **options):
     """The angles from when it is let go."""
     rig, pedals = rig_at(kmh / 3.6, wheel, car, **options), {"throttle": 0.4} if kmh else {"brake": 1}
@@ -114,6 +124,35 @@ def test_at_the_wildest_settings_a_shake_is_over_in_two_seconds(inertia, car, km
     _, angles = flicked(kmh, rim(inertia, 20), car, 3.5, gain=2, force=force)
     assert np.abs(angles).max() < 440
     assert swing(angles[480:]) < 2.5
+
+
+@pytest.mark.parametrize(
+    ("car", "kmh", "wheel", "delay", "gain", "force"),
+    [
+        ("truck", 100, rim(0.07, 20), 0.005, 0.3, Force(damping=0, rate_hz=60)),
+        ("hatch", 200, rim(0.1, 8), 0.005, 0.3, Force(damping=0, smoothing_ms=50, minimum=0.2, rate_hz=60)),
+        ("rally", 200, rim(0.04, 20), 0.01, 0.3, Force(damping=0, smoothing_ms=20, minimum=0.2, rate_hz=60)),
+        ("classic", 200, rim(0.02, 8), 0.02, 2, Force(smoothing_ms=20, minimum=0.2, rate_hz=240)),
+        ("rally", 200, rim(0.1, 1), 0.01, 2, Force(damping=0, minimum=0.1)),
+    ],
+    ids=["hardly damped", "thrown by the minimum", "both", "weaving once eased", "clipping"],
+)
+def test_a_slow_rocking_is_over_in_two_seconds_too(car, kmh, wheel, delay, gain, force):
+    rig, angles = flicked(kmh, wheel, car, 4, gain=gain, force=force, delay=delay)
+    assert swing(angles[480:]) < 2.5
+    assert rig.shaper.runaways == 0
+
+
+@pytest.mark.parametrize(
+    ("speed", "degrees", "hz"), [(40, 3, 0.7), (17, 70, 0.45)], ids=["straight", "slalom"]
+)
+def test_ordinary_steering_leaves_a_geared_wheel_its_minimum_force(speed, degrees, hz):
+    def mean_pull(minimum):
+        rig = rig_at(speed, GEARED, force=Force(minimum=minimum, damping=0.1))
+        _, torques, samples = rig.run(6, sawing(degrees, hz), FIRM, throttle=0.25)
+        return (torques * np.sign(samples["steering_torque"]))[-480:].mean()
+
+    assert mean_pull(0.1) - mean_pull(0) == pytest.approx(0.1 * 2.2, rel=0.3)
 
 
 def test_the_force_that_was_eased_comes_back_in_the_hands():

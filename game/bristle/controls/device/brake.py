@@ -3,7 +3,7 @@
 import math
 
 GENTLE = 0.15  # N m s, which even the lightest and slowest wheel can take
-SETTLING = 0.08  # s in which a known inertia is stopped; any sooner, and the delay would throw it back
+SETTLING = 0.06  # s in which a known inertia is stopped; any sooner, and the delay would throw it back
 ANSWERS = 0.07  # s by which the wheel has felt a change of force
 GROWN, GROWN_BY = 1.1, 30.0  # times, and °/s
 AT_REST, RESTED, LONGEST = 3.0, 0.1, 1.5  # °/s, s, s

@@ -22,6 +22,10 @@ AFTER_CRASH = 0.3  # of the force, from where it ramps in again
 DAMPING = 0.5  # N m s, at the car's own strength
 DAMPING_EXTRA, MOST_DAMPING = 0.6, 0.9  # with more, the late damper itself would shake the wheel
 MOST_DRAG = 0.6  # of what is allowed, so that the road is always felt
+STEADYING_DRAG = 2.0  # in its place after a shake: it must outweigh a spring that clips
+STEADYING_DAMPING = 0.35  # of that at speed: the least after a shake, however low the gain
+MOST_MINIMUM_NM = 0.6  # enough for any slack. More would throw a strong wheel from side to side
+HEAVIEST_GEARED, HEAVIEST_DIRECT = 0.05, 0.2  # kg m²
 MOST_FREE_SPIN = 5.0  # rad/s
 FAST_GEARED, FAST_DIRECT = 0.4, 0.85  # N m s at speed, however weak the force: stronger wheels are heavier
 PARKED_SCALE, SCALE_PER_SPEED = 0.6, 0.1  # a parked tyre is too stiff a spring to play in full with a delay
@@ -60,6 +64,7 @@ class ForceShaper:
             torque *= self._envelope
         self._output = clamp(self._output + clamp(torque - self._output, allowed * dt / SLEW), allowed)
         if not self._brake:
+            self._shake.heaviest = _by_strength(HEAVIEST_GEARED, HEAVIEST_DIRECT, profile.strength_nm)
             self._guard(dt, angle_deg, allowed, 0.47 * (profile.range_deg or math.inf))
         elif self._brake.done:
             self._brake, self._output = None, 0.0
@@ -91,7 +96,8 @@ class ForceShaper:
         scale = min(1.0, allowed / CAR_TORQUE)
         share = min(scale * orders.gain, PARKED_SCALE + SCALE_PER_SPEED * self._feel.speed)
         road = self._road * share
-        road += orders.force.minimum * self._shake.options * allowed * clamp(road / (0.02 * allowed), 1)
+        minimum_nm = min(orders.force.minimum * allowed, MOST_MINIMUM_NM) * self._shake.options
+        road += minimum_nm * clamp(road / (0.02 * allowed), 1)
         past_deg = abs(angle_deg) - orders.lock_deg if orders.force.soft_lock else 0.0
         stop, stop_nm = ramp(past_deg, 0, STOP_DEG), min(allowed, STOP_NM)
         spring = clamp(road, allowed) * (1 - stop) - math.copysign(stop * stop_nm, angle_deg)
@@ -103,12 +109,14 @@ class ForceShaper:
             damping = max(damping, STOP_DAMPING * stop_nm / STOP_NM)
         else:
             slipping -= clamp(self._feel.free_spin, MOST_FREE_SPIN) * self._shake.following
-        drag = clamp(min(damping, MOST_DAMPING) * self._shake.damper * slipping, MOST_DRAG * allowed)
+        most_drag = STEADYING_DRAG + (MOST_DRAG - STEADYING_DRAG) * self._shake.options
+        drag = clamp(min(damping, MOST_DAMPING) * self._shake.damper * slipping, most_drag * allowed)
         return clamp(spring - drag, allowed), abs(road) >= allowed
 
     def _damping(self, share: float, orders: Orders, strength_nm: float) -> float:
-        slow, fast = DAMPING * share, FAST_GEARED + (FAST_DIRECT - FAST_GEARED) * ramp(strength_nm, 3, 8)
-        fast *= ramp(orders.gain, 0, 0.5) * max(ramp(orders.force.damping, 0, 0.5), 1 - self._shake.options)
+        fast, steadying = _by_strength(FAST_GEARED, FAST_DIRECT, strength_nm), 1 - self._shake.options
+        slow = max(DAMPING * share, STEADYING_DAMPING * fast * steadying)
+        fast *= max(ramp(orders.gain, 0, 0.5) * ramp(orders.force.damping, 0, 0.5), steadying)
         return slow + max(0.0, fast - slow) * ramp(self._feel.speed, 6, 32)
 
     def _follow_game(self, dt: float, feel: Feel | None, orders: Orders) -> None:
@@ -125,3 +133,7 @@ class ForceShaper:
         smoothing = orders.force.smoothing_ms * self._shake.options / 1000
         self._road += (clamp(feel.torque, CAR_TORQUE) - self._road) * dt / (smoothing + dt)
         self._feel = feel
+
+
+def _by_strength(geared: float, direct: float, strength_nm: float) -> float:
+    return geared + (direct - geared) * ramp(strength_nm, 3, 8)

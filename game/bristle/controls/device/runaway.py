@@ -12,7 +12,7 @@ MOVING, FAST, BEYOND_HANDS = 100.0, 450.0, 1600.0  # °/s
 SLOWED = 0.8  # of the fastest in this sweep
 OPPOSED = 0.1  # of the allowed force
 SHORTEST_SWEEP = 0.06  # s; anything briefer is a jump in the readings, or a late motor's last push
-STROKE_DEG, LONGEST_STROKE_DEG = 120.0, 300.0  # between these, hands and a motor can look alike
+STROKE_DEG, LONGEST_STROKE_DEG = 110.0, 300.0  # between these, hands and a motor can look alike
 UNFLAGGING = 0.75  # of the sweep's keenest response
 REACTION = 0.065  # s of travel that the delay adds to a stop
 

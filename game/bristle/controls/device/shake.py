@@ -12,9 +12,9 @@ DELAY = 0.03  # s from asking for a force to a slow wheel's giving it
 RESISTS = -0.2  # a correlation of force with speed, under which the motor takes energy out
 # Mean over RMS speed: 0.9 for a free swing, less for hands that jerk and hold, over 1 if the readings jump.
 EVEN, JUMPED = 0.7, 1.5
-HEAVIEST = 0.2  # kg m². A wheel that seems heavier has hands on it
 QUICK, BRISK, SLOW = 0.11, 0.25, 0.7  # s a swing. Hands cannot keep up the first; the last is steering
 DYING, LASTING = 0.6, 0.9  # of the last swing the same way
+OVERSHOT = 1.5  # of the swing before it, for one that crosses the centre
 EASING, LEAST = 0.6, 0.1
 HELD, HOLDING, RECOVERY = 0.04, 0.3, 0.4  # a share of the allowed force; s to average it; s to double
 OPTIONS_RETURN = 10.0  # s of holding
@@ -33,6 +33,7 @@ class _Swing:
     work: float = 0.0
     torque_squared: float = 0.0  # integrated over time, as is the next
     spin_squared: float = 0.0
+    free: bool = False  # of hands, as far as its torque shows
     eased: bool = False
 
     @property
@@ -43,21 +44,25 @@ class _Swing:
     def unresisted(self) -> bool:
         return self.work > RESISTS * math.sqrt(self.torque_squared * self.spin_squared)
 
+    def took_less_than(self, inertia: float) -> bool:
+        """Less torque than a free wheel of that inertia takes, which is inertia × spin × π / seconds."""
+        return (
+            math.sqrt(self.torque_squared) * self.seconds < inertia * math.sqrt(self.spin_squared) * math.pi
+        )
+
     @property
     def by_motor(self) -> bool:
-        """It was even, and the motor neither held it back nor gave more torque than a free wheel takes."""
-        free = (
-            math.sqrt(self.torque_squared) * self.seconds < HEAVIEST * math.sqrt(self.spin_squared) * math.pi
-        )
+        """It was even and free, and the motor did not hold it back."""
         steady_deg = math.degrees(math.sqrt(self.spin_squared * self.seconds))  # at its RMS speed
         even = EVEN * steady_deg < self.travel_deg < JUMPED * steady_deg
-        return self.seconds < SLOW and self.unresisted and free and even
+        return self.seconds < SLOW and self.unresisted and self.free and even
 
 
 class Shake:
     def __init__(self) -> None:
         self.spring = self.following = self.damper = 1.0  # the share of each that the wheel can take
         self.options = 1.0  # and of the smoothing, minimum force and lesser damping that were chosen
+        self.heaviest = 0.0  # kg m². A wheel that seems heavier has hands on it
         self._asked: deque[tuple[float, float]] = deque()
         self._time = self._shaken = self._load = 0.0
         self._swing = _Swing()
@@ -80,6 +85,7 @@ class Shake:
         if onward > 0:
             swing.to_deg = angle_deg
         elif onward < -TURNED_DEG:
+            swing.free = swing.took_less_than(self.heaviest)
             self._judge(swing, held)
             self._before.append(swing)
             self._swing = _Swing(-swing.heading, swing.to_deg, angle_deg)
@@ -93,8 +99,12 @@ class Shake:
         large = swing.travel_deg > LARGE_DEG
         violent = large and swing.seconds < QUICK and swing.torque_squared > 0
         fed = swing.work > 0 and swing.travel_deg > LASTING * earlier.travel_deg
-        if fed and last.unresisted:
+        overshot = large and swing.work > 0 and swing.from_deg * swing.to_deg < 0
+        overshot &= swing.travel_deg > OVERSHOT * last.travel_deg
+        if swing.free and (overshot or (fed and last.free and last.unresisted)):
             self.options = 0.0
+        if swing.seconds > BRISK:  # too slow for the following to feed, and without it the car would weave
+            self.following = 1.0
         lasting = large and fed and swing.by_motor
         self._shaken = self._shaken + swing.seconds if violent or lasting else 0.0
         if swing.travel_deg > WILD_DEG and (violent or (lasting and last.eased)):
