@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
+from bristle.assemble.peak import peak_index
 from bristle.assemble.slip_curve import slip_curve
 from bristle.core import functions
 from bristle.core.laws import BRUSH, CURVES, MF52, PACEJKA, pure_slip_forces
@@ -162,9 +163,9 @@ def _place_optima(fields: Fields, tyres: TyreSet) -> None:
         how = tyre.law.combining if isinstance(tyre.law, Pacejka | MagicFormula) else None
         if how is None:
             continue
-        ratio = how.optimal_slipratio or _peak(braking[:, wheel])
+        ratio = how.optimal_slipratio or _peak_slip(braking[:, wheel])
         tangent = (
-            functions.tan(how.optimal_slipangle) if how.optimal_slipangle else _peak(cornering[:, wheel])
+            functions.tan(how.optimal_slipangle) if how.optimal_slipangle else _peak_slip(cornering[:, wheel])
         )
         lanes["optimal_ratio"][wheel], lanes["optimal_tangent"][wheel] = ratio, tangent
         if how.max_slip_len and how.method in (3, 7):
@@ -173,7 +174,5 @@ def _place_optima(fields: Fields, tyres: TyreSet) -> None:
             lanes["cap_per_tangent"][wheel] = 1 / (unit_tangent * how.max_slip_len)
 
 
-def _peak(forces: NDArray[np.float32]) -> float:
-    """Where a curve peaks or, if it never does, reaches 95 % of its highest value."""
-    never_peaks = forces[-1] >= 0.9999 * forces.max()
-    return _PEAK_SEARCH[int((forces >= 0.95 * forces.max()).argmax() if never_peaks else forces.argmax())]
+def _peak_slip(forces: NDArray[np.float32]) -> float:
+    return _PEAK_SEARCH[peak_index(forces)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bristle.core.functions import cos, sin
-from bristle.core.library import dtype_of
+from bristle.core.library import dtype_of, ffi, lib
 from bristle.core.world import Rows
 from bristle.definitions.base import InputError
 from bristle.definitions.curves import (
@@ -27,6 +27,7 @@ from bristle.definitions.track import Road, Side, Stretch
 MAX_STATIONS = 300_000  # on all of a track's roads
 STATION_TURN = 0.08  # rad: the most that a road turns from one station to the next
 DECK_VERGE = 0.8  # m
+DIP_POOLING = 1.7  # rain water held at the bottom of a dip, against level ground
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,11 @@ class Centreline:
         return interpolate(spacing * np.arange(count + 1), along, fine), spacing
 
 
-def shed_share(slope_squared: Floats) -> Floats:
+def pooling_on(slope_squared: Floats) -> Floats:
     """The rain water that stays on a slope, against that on level ground."""
-    steepness = slope_squared / (0.005 * 0.005)
-    return 0.19 + 0.81 / (1 + steepness * steepness)
+    values = np.array(slope_squared, float)
+    lib.br_pooling_on_slopes(ffi.from_buffer("double[]", values), values.size)
+    return values
 
 
 def covered_by(stretches: tuple[Stretch, ...], along: Floats, side: Side = "both") -> Flags:
@@ -155,11 +157,11 @@ def lay_stations(road: Road, most: int) -> Stations:
 
     # Water runs along a road to the bottom of each dip, unless the bank takes it off.
     grade, tilt = forward[:, 2], leftward[:, 2]
-    shed = shed_share(grade * grade + tilt * tilt + road.crown * road.crown)
+    drained = pooling_on(grade * grade + tilt * tilt + road.crown * road.crown)
     puddle = (
         smoothstep(dip / 0.0015) * smoothstep(1.5 - abs(grade) / 0.008) * smoothstep(2 - abs(tilt) / 0.02)
     )
-    rows["pooling"] = shed + (1.7 - shed) * puddle * ~on_deck
+    rows["pooling"] = drained + (DIP_POOLING - drained) * puddle * ~on_deck
     if road.closed:
         rows[-1] = rows[0]
     return Stations(road, rows, spacing, on_deck)

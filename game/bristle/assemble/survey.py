@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bristle.assemble.lanes import in_lanes
 from bristle.assemble.laws import file_laws
+from bristle.assemble.peak import peak_index
 from bristle.assemble.surface import surface_fields
 from bristle.assemble.tyre import tyre_fields
 from bristle.core.library import Fields
@@ -17,7 +18,6 @@ from bristle.definitions.tyre import Tyre
 
 SPEED = 20.0  # m/s
 SLIPS = np.square(np.arange(1, 201) / 200) * 0.6  # theoretical, and closest near zero
-NEAR_PEAK = 0.95  # of its highest value: the peak of a curve that has none
 RIG_WHEEL_MASS = 1000.0  # kg; a rig's wheel does not bounce, so nothing need be limited
 PAVEMENT = Surface("pavement", "hard", (0, 0, 0))
 
@@ -51,12 +51,6 @@ def survey(tyre: Tyre, load: float) -> Survey:
         _curve(cornering / load, 0.0),
         max(float(-aligning.min()) / load, 0.0),
     )
-
-
-def peak_index(curve: NDArray[np.float64]) -> int:
-    """Of its highest point, or of where it first comes near that if it does not fall again."""
-    falls = curve[-1] < 0.995 * curve.max()
-    return int(curve.argmax() if falls else (curve >= NEAR_PEAK * curve.max()).argmax())
 
 
 def _curve(friction: NDArray[np.float64], shift: float) -> Curve:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bristle.assemble import cells, obstacles
 from bristle.assemble.land import droop, shape_land
-from bristle.assemble.stations import MAX_STATIONS, Stations, lay_stations, shed_share
+from bristle.assemble.stations import MAX_STATIONS, Stations, lay_stations, pooling_on
 from bristle.assemble.surface import surface_fields
 from bristle.core.functions import cos, sin
 from bristle.core.library import Fields, dtype_of, lib
@@ -47,7 +47,7 @@ def assemble_world(track: Track, surfaces: Sequence[Surface]) -> World:
             "surface": number(track.surface),
             "soil_depth": SOIL_DEPTH,
             "water_mm": track.water_mm,
-            "pooling": shed_share(np.array(track.grade * track.grade)),
+            "pooling": pooling_on(np.array(track.grade * track.grade)),
         }
         if track.land:
             return _landscape(track, surfaces, track.land, head, number)

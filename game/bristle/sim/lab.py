@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bristle.assemble.survey import peak_index
+from bristle.assemble.peak import peak_index
 from bristle.core.library import STEP_RATE
 from bristle.definitions.tyre import Tyre
 from bristle.sim.rig import TyreRig

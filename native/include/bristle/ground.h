@@ -167,6 +167,9 @@ typedef struct {
     int32_t surface;
 } BrSection;
 
+// In place: from the square of a slope to the rain water that it holds, against level ground.
+BR_API void br_pooling_on_slopes(double *slopes_squared, int64_t count);
+
 // Each fills in the rows from the fields named.
 BR_API void br_land_spots(const BrWorld *world, BrSpot *spots, int64_t count);               // x, y
 BR_API void br_ground_spots(const BrWorld *world, BrSpot *spots, int64_t count);             // x, y, z

@@ -1,14 +1,10 @@
 // The land: a cubic B-spline of heights, with patches of other surfaces and of water.
 #pragma once
 
+#include "ground/pooling.h"
 #include "ground/tables.h"
 
-// Ground that falls by more than about 1 % sheds all but a film. A hollow collects from around it.
-INLINE Lanes pooling_of(Lanes slope_squared, Lanes hollowness) {
-    Lanes dip = saturate(hollowness * 150);
-    Lanes still = 1 / (1 + square(slope_squared / square(0.005f + 0.02f * dip)));
-    return 0.19f + (0.81f + 1.7f * dip) * still;
-}
+static const float FULL_DIP = 150; // m: a trough of this radius collects all that it can
 
 // Where four points lie along one axis of the grid, and the weights of the four nodes around each.
 typedef struct {
@@ -63,11 +59,12 @@ INLINE Floor land_under(const BrWorld *world, const Points *points) {
     Lanes slope_squared = east * east + north * north, upright = 1 / root(1 + slope_squared);
     Lanes hollowness =
         (weighted(v.value, bends) + second_difference(heights, v.share)) * (u.inside * v.inside);
+    Lanes dip = saturate(hollowness * FULL_DIP);
     Lanes above = (points->offset.z + (points->anchor.z - anchor_z)) - weighted(v.value, heights);
     return (Floor){.normal = {-east * upright, -north * upright, upright},
                    .gap = above * upright,
                    .surface = -1,
-                   .pooling = pooling_of(slope_squared, hollowness)};
+                   .pooling = POOLING(slope_squared, dip)};
 }
 
 // Gives the land's surface to the lanes that have none yet, and adds standing water.
