@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from bristle import cli
 from bristle.controls.devices import Devices
 from bristle.controls.layouts import profile_of
-from bristle.controls.messages import Device, Report
+from bristle.controls.messages import Device, DeviceReport
 from bristle.formats.source import named_files
 from bristle.formats.tyres import compounds
 from support.emulated import SET_UP_G29
@@ -19,7 +19,7 @@ TO_CONTROLS = "escape" + " s" * 5 + " enter"
 @pytest.fixture
 def plug_in(monkeypatch):
     def report(*devices, **fields):
-        monkeypatch.setattr(Devices, "report", Report(1, list(devices), **fields))
+        monkeypatch.setattr(Devices, "report", DeviceReport(1, list(devices), **fields))
 
     return report
 

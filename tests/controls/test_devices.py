@@ -16,7 +16,7 @@ import pytest
 
 from bristle.controls.devices import Devices
 from bristle.controls.inputs import Inputs
-from bristle.controls.setup import Setup
+from bristle.controls.setup import SetupWizard
 from bristle.core.library import dtype_of
 from bristle.formats.cars import load_car
 from bristle.formats.settings import SettingsFile
@@ -276,7 +276,7 @@ def test_an_unknown_wheel_with_separate_parts_has_no_force_until_it_is_set_up(be
     player.wait(0.1)
     assert player.told("set it up")
     assert wheel.log() == []
-    setup = player.inputs.setup = Setup(player.settings)
+    setup = player.inputs.setup = SetupWizard(player.settings)
 
     def asked(words):
         player.until(lambda: words in setup.prompt)

@@ -10,8 +10,8 @@ from bristle.controls.actions import ACTIONS, ALL_ACTIONS, MENU_ACTIONS
 from bristle.controls.device.mapping import Mapping, share_of_lock
 from bristle.controls.inputs import Inputs
 from bristle.controls.layouts import known_layout, needs_setup, profile_of
-from bristle.controls.messages import Device, Report
-from bristle.controls.setup import Setup
+from bristle.controls.messages import Device, DeviceReport
+from bristle.controls.setup import SetupWizard
 from bristle.core.library import dtype_of
 from bristle.definitions.base import InputError
 from bristle.definitions.settings import Axis, Profile
@@ -224,11 +224,11 @@ def test_steering_bound_the_other_way_has_no_force_until_its_direction_is_found_
 
 
 def test_a_cancelled_set_up_changes_nothing(settings):
-    setup = Setup(settings)
+    setup = SetupWizard(settings)
     for position in (0.0, 0.0, 0.0, 0.0, -0.3):
         if "Move the wheel" in setup.prompt:
             setup.act("menu_accept")
-        setup.update(Report(devices=[Device("1209:0001/1/0", "Wheel", axes=[position])]))
+        setup.update(DeviceReport(devices=[Device("1209:0001/1/0", "Wheel", axes=[position])]))
     assert "How far" in setup.prompt
     setup.act("menu_back")
     assert setup.done

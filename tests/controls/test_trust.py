@@ -11,8 +11,8 @@ import pytest
 from bristle.controls.device.force import ForceShaper
 from bristle.controls.inputs import Inputs
 from bristle.controls.layouts import is_confirmed, profile_of
-from bristle.controls.messages import Device, Feel, Orders, Report
-from bristle.controls.setup import Setup
+from bristle.controls.messages import Device, DeviceReport, Feel, Orders
+from bristle.controls.setup import SetupWizard
 from bristle.formats.cars import load_car
 from bristle.formats.settings import SettingsFile
 
@@ -162,11 +162,11 @@ def test_a_fault_that_is_not_about_this_wheel_leaves_its_force(load):
 
 
 def test_set_up_does_not_move_a_wheel_whose_settings_are_faulty(load):
-    setup = Setup(load(GOOD.replace("limit_nm", "limit")))
+    setup = SetupWizard(load(GOOD.replace("limit_nm", "limit")))
     for tick in range(100):
         if "LEFT" not in setup.prompt:
             setup.act("menu_accept")
-        setup.update(Report(devices=[msgspec.structs.replace(G29, axes=[-0.3 * (tick > 5), 1, 1, 1])]))
+        setup.update(DeviceReport(devices=[msgspec.structs.replace(G29, axes=[-0.3 * (tick > 5), 1, 1, 1])]))
         assert setup.probe is None
     assert "Set-up is saved. Its force is off" in setup.prompt
 

@@ -22,7 +22,7 @@ from bristle.formats.stunts.figures import (
     LAUNCH_RPM,
     TORQUE_STEP_RPM,
     TORQUE_STEPS,
-    Figures,
+    StuntsFigures,
     in_stunts_units,
     read_figures,
 )
@@ -61,7 +61,7 @@ def show(
         print_report(report)
 
 
-def _figures(car: Car, tyres: TyreSet) -> Figures:
+def _figures(car: Car, tyres: TyreSet) -> StuntsFigures:
     """The car as Stunts would have it: a point mass, with its losses taken off the torque."""
     body, box, loads = car.body, car.transmission, static_loads(car)
     ratios = [gear * box.final_drive / tyres[0 if box.front_share > 0.5 else 2].radius for gear in box.gears]
@@ -78,7 +78,7 @@ def _figures(car: Car, tyres: TyreSet) -> Figures:
             2 * axle.brake_torque / tyre.radius / body.mass,
             _GRIP_IN_USE * measured.long.friction * GRAVITY * share,
         )
-    return Figures(
+    return StuntsFigures(
         name=car.name,
         description="",
         mass=body.mass,
@@ -98,7 +98,7 @@ def _figures(car: Car, tyres: TyreSet) -> Figures:
     )
 
 
-def _in_stunts(figures: Figures) -> Rows:
+def _in_stunts(figures: StuntsFigures) -> Rows:
     rows = {}
     for name, values in in_stunts_units(figures).items():
         too_high = max(values) > _LIMITS.get(name, math.inf)
@@ -108,7 +108,7 @@ def _in_stunts(figures: Figures) -> Rows:
     return rows
 
 
-def _in_si(car: Car, tyres: TyreSet, figures: Figures) -> Rows:
+def _in_si(car: Car, tyres: TyreSet, figures: StuntsFigures) -> Rows:
     body, box, engine, front, rear = car.body, car.transmission, car.engine, car.front, car.rear
     rpm = np.linspace(engine.idle_rpm, engine.limit_rpm, 400)
     torque = np.interp(rpm, *np.transpose(engine.torque))

@@ -15,7 +15,7 @@ from bristle.controls.inputs import Inputs
 from bristle.controls.layouts import profile_of
 from bristle.controls.messages import Device
 from bristle.controls.report import report as describe
-from bristle.controls.setup import Setup
+from bristle.controls.setup import SetupWizard
 from bristle.definitions.base import InputError
 from bristle.formats.settings import SettingsFile
 from bristle.formats.source import unknown_name
@@ -47,7 +47,7 @@ def wheel(*, show: bool = False, report: bool = False, bind: str | None = None) 
             return 0
         if not inputs.devices.report.devices:
             raise InputError("no wheel, pedals or pad was found. `bristle wheel --report` may say why.")
-        inputs.setup = None if show else Setup(settings, bind)
+        inputs.setup = None if show else SetupWizard(settings, bind)
         _converse(inputs)
         for device in inputs.devices.report.devices:
             if device.motor and (doubt := profile_of(device, settings.value.devices).doubt):
@@ -87,7 +87,7 @@ def _read_lines(lines: SimpleQueue[str | None]) -> None:
     lines.put(None)
 
 
-def _question(setup: Setup) -> Text:
+def _question(setup: SetupWizard) -> Text:
     question = Text(f"\n{setup.prompt}", style="bold")
     if setup.choices:
         letters = "   ".join(f"{chr(ord('a') + number)}) {text}" for number, text in enumerate(setup.choices))
@@ -96,7 +96,7 @@ def _question(setup: Setup) -> Text:
     return question
 
 
-def _answer(setup: Setup, line: str | None) -> None:
+def _answer(setup: SetupWizard, line: str | None) -> None:
     if line is None:
         setup.act("menu_back")
     elif not (line and setup.choices):

@@ -8,12 +8,12 @@ import threading
 import time
 from typing import IO
 
-from bristle.controls.messages import Feel, Link, Orders, Report
+from bristle.controls.messages import DeviceReport, Feel, Link, Orders
 
 SILENT = 0.3  # s, after which its devices count as let go
 HUNG, SLOW_START = 5.0, 30.0  # s, after which it is replaced
 MAX_STARTS = 4
-_NOTHING = Report()
+_NOTHING = DeviceReport()
 
 
 class Devices:
@@ -30,7 +30,7 @@ class Devices:
             self._start()
 
     @property
-    def report(self) -> Report:
+    def report(self) -> DeviceReport:
         """The latest, however old. For any thread."""
         if not (link := self._link):
             return _NOTHING

@@ -17,8 +17,8 @@ from bristle.controls.keys import Keyboard
 from bristle.controls.layouts import model_to_confirm, profile_of
 from bristle.controls.messages import Device, Orders
 from bristle.controls.notices import Notices, request_for
-from bristle.controls.setup import Setup
-from bristle.controls.steering import Steering
+from bristle.controls.setup import SetupWizard
+from bristle.controls.steering import SteeringSource
 from bristle.definitions.car import Car
 from bristle.definitions.driver_input import DriverInput
 from bristle.formats.settings import SettingsFile
@@ -37,13 +37,13 @@ class Inputs:
         self.keyboard = Keyboard(settings)
         self.devices = Devices(devices)
         self.notices = Notices()
-        self.setup: Setup | None = None  # while there is one, it takes the menu's keys and buttons
+        self.setup: SetupWizard | None = None  # while there is one, it takes the menu's keys and buttons
         self.force_cut = ""  # why, until the player restores it
         self._cutting = False  # this frame
         self._settings = settings
         self._mode: Mode = "watching"
         self._car: Car | None = None
-        self._lever, self._steering, self._feeler = GearLever(), Steering(), Feeler()
+        self._lever, self._steering, self._feeler = GearLever(), SteeringSource(), Feeler()
         self._low_range = self._lockers = False
         self._restarts = self._starts = self._press_serial = self._runaways = 0
         self._repeat: tuple[str, float] | None = None
@@ -112,7 +112,7 @@ class Inputs:
         saved = self._settings.value.devices
         waiting = (each for each in self._wheels() if model_to_confirm(each, saved))
         if not self.setup and (wheel := wheel or next(waiting, None)):
-            self.setup = Setup(self._settings, confirm=wheel)
+            self.setup = SetupWizard(self._settings, confirm=wheel)
 
     def pressed(self) -> Iterator[str]:
         """The actions that are the game's to carry out. Run through it every frame; the mode may change."""

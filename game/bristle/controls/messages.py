@@ -70,7 +70,7 @@ class Device(msgspec.Struct):
     values: dict[str, float] = {}  # by action, 0 to 1; those at rest are left out
 
 
-class Report(msgspec.Struct, frozen=True):
+class DeviceReport(msgspec.Struct, frozen=True):
     """From the device process."""
 
     serial: int = 0
@@ -121,4 +121,4 @@ class Link:
         memory = mmap.mmap(descriptor, self.SIZE)
         self.orders = Slot(memory, 0, Orders)
         self.feel = Slot(memory, 1, Feel)
-        self.report = Slot(memory, 2, Report)
+        self.report = Slot(memory, 2, DeviceReport)

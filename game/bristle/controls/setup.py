@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from bristle.controls import binding, trust
 from bristle.controls.actions import ALL_ACTIONS, H_GEARS
 from bristle.controls.layouts import is_confirmed, known_layout, model_to_confirm, profile_of
-from bristle.controls.messages import Check, Device, Report
+from bristle.controls.messages import Check, Device, DeviceReport
 from bristle.controls.notices import force_of
 from bristle.definitions.settings import Axis, Profile
 from bristle.formats.settings import SettingsFile
@@ -29,7 +29,7 @@ TURNED, PUSHED, LET_GO = 0.06, 0.25, 0.1  # of an axis that runs from -1 to 1
 _probe_serials = count(1)
 
 
-class Setup:
+class SetupWizard:
     """Show `prompt`, and `choices` with `selected` marked. Pass on the menu's actions, and update it."""
 
     def __init__(
@@ -44,7 +44,7 @@ class Setup:
         self.probe: Check | None = None
         self.force_cut = False  # kept up by its owner, and cleared here if the player restores the force
         self._settings = settings
-        self._report = Report()
+        self._report = DeviceReport()
         self._accepted = False
         self._rests: dict[tuple[str, int], float] = {}  # by device and axis
         self._bound: list[tuple[Device, str, Axis | int]] = []
@@ -57,7 +57,7 @@ class Setup:
         )
         next(self._script)
 
-    def update(self, report: Report) -> None:
+    def update(self, report: DeviceReport) -> None:
         self._report = report
         next(self._script, None)
         self._accepted = False

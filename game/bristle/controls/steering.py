@@ -8,7 +8,7 @@ By = Literal["keys", "pad", "wheel"]
 TAKES_OVER = 0.01  # of full lock: more than a wheel's jitter
 
 
-class Steering:
+class SteeringSource:
     def __init__(self) -> None:
         self.by: By = "keys"
         self.device = ""

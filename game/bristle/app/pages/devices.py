@@ -11,7 +11,7 @@ from bristle.controls.layouts import is_confirmed, needs_setup, profile_of
 from bristle.controls.messages import Device
 from bristle.controls.notices import force_of
 from bristle.controls.report import report
-from bristle.controls.setup import PEDALS, Setup
+from bristle.controls.setup import PEDALS, SetupWizard
 from bristle.definitions import folders
 from bristle.definitions.base import InputError
 from bristle.formats.settings import SettingsFile
@@ -55,7 +55,7 @@ def devices_page(settings: SettingsFile, inputs: Inputs, messages: Messages) -> 
 
 
 def _set_up(settings: SettingsFile, inputs: Inputs, action: str | None) -> None:
-    inputs.setup = Setup(settings, action)
+    inputs.setup = SetupWizard(settings, action)
 
 
 def _save_report(settings: SettingsFile, inputs: Inputs, messages: Messages) -> None:

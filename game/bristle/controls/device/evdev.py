@@ -19,7 +19,7 @@ _ABSINFO, _KEY_BYTES = struct.Struct("6i"), 96
 _GET_ABS, _GET_KEYS = 0x80184540, 0x80604518  # EVIOCGABS(0) and EVIOCGKEY(96)
 
 
-class Node(NamedTuple):
+class EventNode(NamedTuple):
     path: str
     name: str
     model: str
@@ -42,7 +42,7 @@ def _bits(path: Path, name: str) -> list[int]:
     return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]
 
 
-def describe(path: Path) -> Node | None:
+def describe(path: Path) -> EventNode | None:
     """None unless it is a game device. Asks sysfs, so that no keyboard is ever opened."""
     try:
         bus, vendor, product = (
@@ -56,7 +56,7 @@ def describe(path: Path) -> Node | None:
     axes = [axis for axis in axes if axis in _AXES]
     if bus not in _BUSES or points or not _BUTTONS.issuperset(keys) or not (axes or keys):
         return None
-    return Node(str(path), name, f"{vendor:04x}:{product:04x}", axes, keys, motor)
+    return EventNode(str(path), name, f"{vendor:04x}:{product:04x}", axes, keys, motor)
 
 
 def range_deg(path: str) -> float | None:
@@ -75,7 +75,7 @@ def driver(path: str) -> str:
 class EventDevice:
     """Asks for the state and reads no events, so it has none to lose."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: EventNode) -> None:
         self.state = Device(f"{node.model}/{len(node.axes)}/{len(node.buttons)}", node.name, node.path)
         self._node = node
         self._file = os.open(node.path, os.O_RDONLY)

@@ -34,7 +34,7 @@ class Hub:
         self.problem = ""
         self._only = os.environ.get("BRISTLE_DEVICES", "")  # a part of the names of those to use
         self._instances: set[int] = set()
-        self._nodes: dict[tuple[Path, int], evdev.Node | None] = {}
+        self._nodes: dict[tuple[Path, int], evdev.EventNode | None] = {}
         self._scan_due = 0.0
         for hint, value in HINTS.items():
             sdl2.SDL_SetHint(hint, value)

@@ -9,7 +9,7 @@ from bristle.controls.device.mapping import Mapping, travel
 from bristle.controls.device.probe import Probe
 from bristle.controls.device.recognise import recognise
 from bristle.controls.layouts import profile_of
-from bristle.controls.messages import Feel, Link, Report
+from bristle.controls.messages import DeviceReport, Feel, Link
 from bristle.definitions.settings import Profile
 
 FORCE_TICK, INPUT_TICK, IDLE_TICK = 0.002, 0.008, 0.05  # s
@@ -22,7 +22,7 @@ class Loop:
         self._attached: dict[Source, tuple[Mapping, ForceShaper]] = {}
         self._presses: deque[tuple[int, list[str]]] = deque(maxlen=16)
         self._probe: tuple[int, Probe] | None = None
-        self._report = Report()
+        self._report = DeviceReport()
         self._runaways = 0
         self._last = now
         self._felt_at = self._profiles_due = now - STALE
@@ -54,7 +54,7 @@ class Loop:
                 heavy, light = feel.rumble if feel and orders.live else (0.0, 0.0)
                 source.rumble(now, heavy * orders.force.rumble, light * orders.force.rumble)
         serial, probe = self._probe or (0, None)
-        self._report = Report(
+        self._report = DeviceReport(
             self._report.serial + 1,
             [source.state for source in self._attached],
             list(self._presses),

@@ -11,7 +11,7 @@ from bristle.definitions.tyre import TyreSet
 from bristle.formats.entry import Fields, bounded, build, derived, require
 from bristle.formats.racer import drivetrain
 from bristle.formats.racer.layout import (
-    Corner,
+    WheelNodes,
     axle_places,
     front_weight,
     read_corners,
@@ -59,7 +59,7 @@ def read_racer_car(path: Path, text: str, report: Report) -> tuple[Car, TyreSet]
 
 
 class _Axle:
-    def __init__(self, root: Node, corners: list[Corner], load: float, name: str, report: Report) -> None:
+    def __init__(self, root: Node, corners: list[WheelNodes], load: float, name: str, report: Report) -> None:
         self._root, self._corners, self._name, self._report = root, corners, name, report
         self.left, self.right = corners
         self.track = self.left.left - self.right.left
@@ -74,7 +74,7 @@ class _Axle:
         self._top_height = self._length + loaded_radius
         self.origin_height = self._top_height - (self.left.up + self.right.up) / 2
 
-    def _mean(self, key: str, read: Callable[[Corner], float]) -> float:
+    def _mean(self, key: str, read: Callable[[WheelNodes], float]) -> float:
         left, right = (require(read(corner), -1e9, 1e9) for corner in self._corners)
         if left != right:
             self._report.note(f"The {self._name} wheels differ in {key}; both have the mean.")
@@ -141,7 +141,7 @@ class _Axle:
         return self.wheel("max_handbrake_torque", self.wheel("max_braking", 2000))
 
 
-def _body(root: Node, corners: list[Corner], origin_height: float, report: Report) -> Fields:
+def _body(root: Node, corners: list[WheelNodes], origin_height: float, report: Report) -> Fields:
     mass, (front, rear) = total_mass(root, corners), axle_places(corners)
     wheelbase, track = front - rear, corners[0].left - corners[1].left
     length = root.get("body.length") or 1.6 * wheelbase
@@ -192,7 +192,7 @@ def _inertia(root: Node, across: float, along: float, report: Report) -> list[fl
     return inertia
 
 
-def _aerodynamics(root: Node, corners: list[Corner]) -> tuple[float, float, float]:
+def _aerodynamics(root: Node, corners: list[WheelNodes]) -> tuple[float, float, float]:
     """Areas times coefficients: of drag, and of downforce on each axle."""
     front, rear = axle_places(corners)
     drag = root.number("aero.body.cx", 0.35) * root.number("aero.body.area", 1.9)
@@ -207,7 +207,7 @@ def _aerodynamics(root: Node, corners: list[Corner]) -> tuple[float, float, floa
     return max(drag, 0.0), on_front, on_rear
 
 
-def _steering(root: Node, front: _Axle, rear: _Axle, corners: list[Corner], report: Report) -> Fields:
+def _steering(root: Node, front: _Axle, rear: _Axle, corners: list[WheelNodes], report: Report) -> Fields:
     if rear.left.wheel.get("steering") and rear.left.wheel.number("lock", 40):
         report.note("The rear wheels do not steer in Bristle.")
     if not front.wheel("steering", 1):

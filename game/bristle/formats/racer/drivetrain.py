@@ -7,7 +7,7 @@ import numpy as np
 from bristle.core.functions import cos
 from bristle.definitions.base import InputError
 from bristle.formats.entry import Fields, bounded, derived, require
-from bristle.formats.racer.layout import Corner
+from bristle.formats.racer.layout import WheelNodes
 from bristle.formats.racer.tree import Node, read_tree
 from bristle.formats.report import Report
 from bristle.formats.source import beside, read_text
@@ -61,7 +61,7 @@ def _torque_curve(engine: Node, report: Report) -> list[tuple[float, float]]:
 
 
 def read_transmission(
-    root: Node, corners: list[Corner], engine: Fields, report: Report
+    root: Node, corners: list[WheelNodes], engine: Fields, report: Report
 ) -> tuple[Fields, Fields]:
     """The transmission, and the differential of each driven axle."""
     ratios = []

@@ -8,7 +8,7 @@ from bristle.formats.racer.tree import Node
 
 
 @dataclass
-class Corner:
+class WheelNodes:
     number: int
     wheel: Node
     suspension: Node
@@ -17,7 +17,7 @@ class Corner:
     forward: float
 
 
-def read_corners(root: Node) -> list[Corner]:
+def read_corners(root: Node) -> list[WheelNodes]:
     """FL, FR, RL, RR. A wheel's number says nothing of its place."""
     count = root.get("car.wheels")
     if count is not None and int(count) != 4:
@@ -30,7 +30,7 @@ def read_corners(root: Node) -> list[Corner]:
             require(suspension.number(axis, default), -20, 20) + require(wheel.number(axis, 0), -20, 20)
             for axis, default in zip("xyz", unplaced, strict=True)
         )
-        corners.append(Corner(number, wheel, suspension, left, up, forward))
+        corners.append(WheelNodes(number, wheel, suspension, left, up, forward))
     corners.sort(key=lambda corner: -corner.forward)
     fl, fr, rl, rr = (c for axle in (corners[:2], corners[2:]) for c in sorted(axle, key=lambda c: -c.left))
     if min(fl.forward, fr.forward) - max(rl.forward, rr.forward) < 0.1:
@@ -38,7 +38,7 @@ def read_corners(root: Node) -> list[Corner]:
     return [fl, fr, rl, rr]
 
 
-def total_mass(root: Node, corners: list[Corner]) -> float:
+def total_mass(root: Node, corners: list[WheelNodes]) -> float:
     parts = [root.number("body.mass", 750), root.number("engine.mass", 0)]
     parts += [corner.wheel.number("mass", 20) for corner in corners]
     mass = 0.0
@@ -47,16 +47,16 @@ def total_mass(root: Node, corners: list[Corner]) -> float:
     return mass
 
 
-def axle_places(corners: list[Corner]) -> tuple[float, float]:
+def axle_places(corners: list[WheelNodes]) -> tuple[float, float]:
     fl, fr, rl, rr = corners
     return (fl.forward + fr.forward) / 2, (rl.forward + rr.forward) / 2
 
 
-def front_weight(root: Node, corners: list[Corner]) -> float:
+def front_weight(root: Node, corners: list[WheelNodes]) -> float:
     front, rear = axle_places(corners)
     return (root.vector("car.cg")[2] - rear) / (front - rear)
 
 
-def static_loads(root: Node, corners: list[Corner]) -> list[float]:
+def static_loads(root: Node, corners: list[WheelNodes]) -> list[float]:
     weight, share = total_mass(root, corners) * GRAVITY / 2, bounded(front_weight(root, corners), 0.15, 0.85)
     return [weight * share] * 2 + [weight * (1 - share)] * 2

@@ -12,7 +12,7 @@ from bristle.definitions.tyre import Tyre, TyreSet
 from bristle.formats import estimates
 from bristle.formats.entry import Fields, bounded, build
 from bristle.formats.report import Report
-from bristle.formats.stunts.figures import LAUNCH_RPM, TORQUE_STEP_RPM, Figures, read_figures
+from bristle.formats.stunts.figures import LAUNCH_RPM, TORQUE_STEP_RPM, StuntsFigures, read_figures
 
 GRASS_DRAG = 0.3125  # 1/s
 _RADIUS, _FINAL_DRIVE = 0.33, 3.0
@@ -59,19 +59,19 @@ def read_stunts(path: Path, report: Report) -> tuple[Car, TyreSet]:
     return car, (tyre, tyre, tyre, tyre)
 
 
-def _launch(figures: Figures) -> float:
+def _launch(figures: StuntsFigures) -> float:
     """The highest acceleration, in g."""
     return max(figures.launch_torque, *figures.torque) * figures.ratios[0] / (figures.mass * GRAVITY)
 
 
-def _frictions(figures: Figures) -> tuple[float, float]:
+def _frictions(figures: StuntsFigures) -> tuple[float, float]:
     """Along and across."""
     across = figures.cornering / GRAVITY / _CORNERING_SHARE
     along = bounded(max(1.2 * across, 1.25 * figures.braking / GRAVITY, 1.2 * _launch(figures)), 1, 10)
     return along, across
 
 
-def _tyre(figures: Figures) -> Fields:
+def _tyre(figures: StuntsFigures) -> Fields:
     load, (along, across) = figures.mass * GRAVITY / 4, _frictions(figures)
     fields = estimates.street_tyre(
         load, None, None, {"rolling_resistance": 0}, Report()
@@ -96,7 +96,7 @@ def _tyre(figures: Figures) -> Fields:
     }
 
 
-def _car(figures: Figures, tyre: Tyre) -> Fields:
+def _car(figures: StuntsFigures, tyre: Tyre) -> Fields:
     mass, wheelbase, (length, width, height) = figures.mass, figures.wheelbase, figures.size
     friction, _ = _frictions(figures)
     # Low enough to lift no wheel, in a corner or at the launch.
@@ -152,7 +152,7 @@ def _axle(mass: float, track: float, anti_roll: float) -> Fields:
     }
 
 
-def _drivetrain(figures: Figures, tyre: Tyre, friction: float) -> Fields:
+def _drivetrain(figures: StuntsFigures, tyre: Tyre, friction: float) -> Fields:
     # At top speed the driven tyres slip, which costs both revs and power.
     speed, grip = figures.top_speed(), friction * figures.mass * GRAVITY
     gain = 1 + min(figures.drag * speed * speed / grip / 2, 1) * _PEAK_RATIO

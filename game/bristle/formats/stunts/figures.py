@@ -25,7 +25,7 @@ _SIMD = struct.Struct("<Bx Hh H2xHH 2x6H 28x hB 103s 2x h 16x h4xh 10x 3h 4x 12h
 
 
 @dataclass
-class Figures:
+class StuntsFigures:
     """In SI units but for the revs."""
 
     name: str
@@ -58,7 +58,7 @@ class Figures:
         return max(v for ratio in self.ratios for v in resistance if self.pull(ratio, v) >= resistance[v])
 
 
-def in_stunts_units(figures: Figures) -> dict[str, list[int]]:
+def in_stunts_units(figures: StuntsFigures) -> dict[str, list[int]]:
     """The values to type into a car editor."""
     length, width, height = figures.size
     values: dict[str, list[float]] = {
@@ -92,7 +92,7 @@ def _chunks(path: Path, data: bytes) -> dict[bytes, bytes]:
     }
 
 
-def read_figures(path: Path) -> Figures:
+def read_figures(path: Path) -> StuntsFigures:
     chunks = _chunks(path, read_bytes(path))
     if len(chunks.get(b"simd", b"")) < _SIMD_BYTES:
         raise InputError(f"{path}: the car's simd chunk is cut short")
@@ -117,7 +117,7 @@ def read_figures(path: Path) -> Figures:
         chunks.get(key, b"").partition(b"\0")[0].decode("cp437") for key in (b"gnam", b"edes")
     )
     x, z = ([value * POINT / 64 for value in wheels[axis::3]] for axis in (0, 2))  # FL, FR, RR, RL
-    return Figures(
+    return StuntsFigures(
         name=printable(name.strip() or path.stem)[:100],
         description="; ".join(line for line in description[:600].split("]") if line.strip()),
         mass=mass * MASS,

@@ -7,7 +7,7 @@ from bristle.formats.entry import Entry, Number
 from bristle.formats.report import Report
 from bristle.formats.source import close_match
 from bristle.formats.tbc.numbers import read_tuple
-from bristle.formats.tbc.sections import Section
+from bristle.formats.tbc.sections import TbcSection
 
 # How many numbers each key has; 0 is a name.
 KEYS = {
@@ -28,7 +28,7 @@ _SPELLINGS = {key.lower(): key for key in KEYS}
 
 
 class WheelKeys:
-    def __init__(self, sections: list[Section], wheel: str, report: Report) -> None:
+    def __init__(self, sections: list[TbcSection], wheel: str, report: Report) -> None:
         """`sections` hold the keys, and later ones win."""
         self.report, self._wheel = report, wheel
         self._entries: dict[str, dict[str, Entry]] = {name: {} for name in WHEELS}
@@ -72,7 +72,7 @@ def key_of(entry: Entry) -> str:
     return _SPELLINGS[entry.key.lower()]
 
 
-def account_for(section: Section, known: list[str], report: Report) -> None:
+def account_for(section: TbcSection, known: list[str], report: Report) -> None:
     """Lists what a section holds that was not used."""
     for line in section.stray:
         report.ignored[f"line {line.line}"] = "neither a key nor a comment"
@@ -90,7 +90,7 @@ def account_for(section: Section, known: list[str], report: Report) -> None:
             report.ignore_unknown(entry.key, entry.line, entry.key, known)
 
 
-def missing(section: Section, path: object, key: str) -> InputError:
+def missing(section: TbcSection, path: object, key: str) -> InputError:
     spelt = close_match(
         key, [entry.key for entry, _ in section.entries if entry.key.lower() not in _SPELLINGS]
     )

@@ -34,7 +34,7 @@ _UP_TO_COMMENT = re.compile(r'(?:"[^"/]*+(?:/[^"/]++)*+"|[^/#]|/(?!/))*+')
 
 
 @dataclass
-class Section:
+class TbcSection:
     kind: str  # "SLIPCURVE", "COMPOUND", or another game's
     line: int
     entries: list[tuple[Entry, tuple[str, ...]]] = field(default_factory=list)  # each with its wheels
@@ -62,9 +62,9 @@ class Section:
         return entry.name() if entry else ""
 
 
-def read_sections(path: Path, text: str) -> list[Section]:
+def read_sections(path: Path, text: str) -> list[TbcSection]:
     """The first holds whatever comes before any heading."""
-    sections = [Section("", 1)]
+    sections = [TbcSection("", 1)]
     wheels: tuple[str, ...] = WHEELS
     for number, whole in numbered_lines(path, text):
         line = (_UP_TO_COMMENT.match(whole) or [""])[0].strip()
@@ -72,7 +72,7 @@ def read_sections(path: Path, text: str) -> list[Section]:
             cause = "needs both its brackets, and nothing before them"
             raise InputError(f"{path}, line {number}: the heading {quoted(line)} {cause}")
         if header := _HEADER.match(line):
-            sections.append(Section(_section_kind(path, number, header[1]), number))
+            sections.append(TbcSection(_section_kind(path, number, header[1]), number))
             wheels, line = WHEELS, line[header.end() :].strip()
         section = sections[-1]
         if label := _LABEL.match(line):
@@ -91,7 +91,7 @@ def _is_like_a_scope(word: str) -> bool:
     return any(sorted(word) == sorted(scope) for scope in SCOPES) or bool(close_match(word, SCOPES, 0.8))
 
 
-def _add_line(section: Section, path: Path, number: int, line: str, wheels: tuple[str, ...]) -> None:
+def _add_line(section: TbcSection, path: Path, number: int, line: str, wheels: tuple[str, ...]) -> None:
     key, equals, value = line.partition("=")
     if _SECOND_KEY.match(value):
         raise InputError(f"{path}, line {number}: each key needs a line of its own")

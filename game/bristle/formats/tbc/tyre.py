@@ -12,7 +12,7 @@ from bristle.formats.source import close_match, did_you_mean, quoted
 from bristle.formats.tbc import thermal
 from bristle.formats.tbc.compound import KEYS, WheelKeys, account_for, missing
 from bristle.formats.tbc.numbers import read_data
-from bristle.formats.tbc.sections import Section, read_sections
+from bristle.formats.tbc.sections import TbcSection, read_sections
 from bristle.formats.tbc.tread import read_tread
 
 LEAST_TRAIL_PER_NEWTON = 0.010 / 4000  # m; with less, the steering hardly goes light as the tyre lets go
@@ -20,7 +20,7 @@ _RATED_DEFLECTION = 0.012  # m, which real files' cars give their tyres at rest
 _CURVE_KEYS = ["Name", "Step", "DropoffFunction"]
 
 
-def compound_names(sections: list[Section]) -> list[str]:
+def compound_names(sections: list[TbcSection]) -> list[str]:
     compounds = [section for section in sections if section.kind == "COMPOUND"]
     return [section.name() or f"Compound {number}" for number, section in enumerate(compounds)]
 
@@ -59,7 +59,7 @@ def compound_number(path: Path, names: list[str], compound: int | str) -> int:
 
 
 class _Compound:
-    def __init__(self, path: Path, sections: list[Section], section: Section, report: Report) -> None:
+    def __init__(self, path: Path, sections: list[TbcSection], section: TbcSection, report: Report) -> None:
         self._path, self._section, self._report = path, section, report
         self._before_headings = sections[0]
         self._curve_sections = [each for each in sections if each.kind == "SLIPCURVE"]
@@ -176,7 +176,7 @@ class _Compound:
         hint = f" Did you mean {match}? It is on line {own.line}." if own else ""
         return entry.error(f"no [SLIPCURVE] has that name.{hint}")
 
-    def _read_curve(self, section: Section, called_by: Entry) -> SlipCurve:
+    def _read_curve(self, section: TbcSection, called_by: Entry) -> SlipCurve:
         section.refuse_slips(self._path, _CURVE_KEYS)
         step, dropoff = section.last("Step"), section.last("DropoffFunction")
         values = read_data(section.data, self._report)

@@ -10,7 +10,7 @@ from bristle.definitions.base import InputError
 from bristle.definitions.curves import Floats, distances, interpolate, lengths, smoothstep
 from bristle.definitions.track import MAX_NODES, Land, Road, Route, Track
 from bristle.formats.track_files.landscape import elbow_room, scatter
-from bristle.formats.track_files.line import Line
+from bristle.formats.track_files.line import TrackLine
 from bristle.formats.track_files.plan import ScatterPlan
 from bristle.formats.track_files.roads import BED, Laid, pillars
 
@@ -32,7 +32,7 @@ def build_circuit(name: str, table: Floats) -> Track:
     gap = lengths(table[-1, :2] - table[0, :2])
     closed = bool(gap <= max(3 * steps.max(), 30))
     table = _thinned(table, closed)
-    line = Line(
+    line = TrackLine(
         np.column_stack([table[:, :2], BED + 0 * table[:, 0]]),
         table[:, 3],
         table[:, 2],
@@ -96,11 +96,11 @@ def _thinned(table: Floats, closed: bool) -> Floats:
     return table
 
 
-def _resampled(line: Line) -> Line:
+def _resampled(line: TrackLine) -> TrackLine:
     along = line.along
     columns = np.column_stack([line.position, line.left, line.right, line.bank])
     columns = interpolate(np.arange(int(along[-1]), dtype=float), along, columns)
-    return Line(columns[:, :3], columns[:, 3], columns[:, 4], columns[:, 5], False)
+    return TrackLine(columns[:, :3], columns[:, 3], columns[:, 4], columns[:, 5], False)
 
 
 def _meetings(points: Floats) -> Iterator[tuple[int, int]]:
@@ -113,7 +113,7 @@ def _meetings(points: Floats) -> Iterator[tuple[int, int]]:
         yield from zip(order[again].tolist(), order[again + 1].tolist(), strict=True)
 
 
-def _crossings(line: Line) -> Iterator[tuple[Floats, float]]:
+def _crossings(line: TrackLine) -> Iterator[tuple[Floats, float]]:
     """For each bridge: how far along the road every point is from it, and half its span."""
     dense, whole = _resampled(line), line.length
     forward, taken = dense.forward, np.zeros(len(dense.position), bool)

@@ -10,7 +10,7 @@ from bristle.core.relief import Grid, outside_patch, patch_reach
 from bristle.definitions.base import InputError
 from bristle.definitions.curves import Floats, smoothstep, spline_grid
 from bristle.definitions.track import HEIGHT_UNIT, MAX_NODES, MAX_SCATTERED, SPOT, Land, Patch, Scatter
-from bristle.formats.track_files.line import Line
+from bristle.formats.track_files.line import TrackLine
 from bristle.formats.track_files.plan import HillPlan, LandPlan, ScatterPlan
 
 RIM = 260.0  # m from the edge over which the rim rises
@@ -76,7 +76,7 @@ def raise_land(plan: LandPlan) -> Land:
     return Land(grid.x, grid.y, plan.cell, columns, rows, packed.tobytes() if packed.any() else b"")
 
 
-def elbow_room(land: Grid, lines: Sequence[Line], clearings: Sequence[Patch], reach: float) -> Grid:
+def elbow_room(land: Grid, lines: Sequence[TrackLine], clearings: Sequence[Patch], reach: float) -> Grid:
     """m from each node to the nearest road or clearing, up to `reach`."""
     room = Grid(land.x, land.y, land.cell, np.full(land.values.shape, reach))
     rows, columns = room.values.shape

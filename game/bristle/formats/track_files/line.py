@@ -47,7 +47,7 @@ def _tidy(values: Floats, parts: int) -> Floats:
 
 
 @dataclass
-class Line:
+class TrackLine:
     """A closed one does not repeat its first sample."""
 
     position: Floats

@@ -19,7 +19,7 @@ from bristle.definitions.curves import (
     smoothstep,
     units,
 )
-from bristle.formats.track_files.line import Line, leftward_of, turn_between
+from bristle.formats.track_files.line import TrackLine, leftward_of, turn_between
 from bristle.formats.track_files.plan import RoadPlan
 
 SAMPLE = 1.0  # m
@@ -99,7 +99,7 @@ def _named(point: Floats) -> str:
     return f"({point[0]:g}, {point[1]:g})"
 
 
-def with_loops(road: RoadPlan, line: Line, marks: Ints) -> tuple[Line, Ints]:
+def with_loops(road: RoadPlan, line: TrackLine, marks: Ints) -> tuple[TrackLine, Ints]:
     """Puts a loop in place of each leg that asks for one: as large as fits, drifting to the leg's end."""
     columns = np.column_stack([line.position, line.left, line.right, line.bank, line.up])
     for index in reversed([index for index, waypoint in enumerate(road.path) if waypoint.loop]):
@@ -118,7 +118,7 @@ def with_loops(road: RoadPlan, line: Line, marks: Ints) -> tuple[Line, Ints]:
         loop = _loop(columns[first], columns[last], forward, float(advance))
         columns = np.concatenate([columns[:first], loop, columns[last + 1 :]])
         marks = np.where(np.arange(len(marks)) > index, marks + len(loop) - (last + 1 - first), marks)
-    looped = Line(columns[:, :3], columns[:, 3], columns[:, 4], columns[:, 5], line.closed)
+    looped = TrackLine(columns[:, :3], columns[:, 3], columns[:, 4], columns[:, 5], line.closed)
     looped.up = columns[:, 6:]
     return looped, marks
 

@@ -22,7 +22,7 @@ from bristle.definitions.curves import (
     smoothstep,
 )
 from bristle.definitions.track import Prop, Road, RoadPoint, Side, Stretch
-from bristle.formats.track_files.line import Line, heading_of, leftward_of
+from bristle.formats.track_files.line import TrackLine, heading_of, leftward_of
 from bristle.formats.track_files.path import Path, trace, with_loops
 from bristle.formats.track_files.plan import RampPlan, RoadPlan
 
@@ -37,7 +37,7 @@ _WIDEST = 160.0  # m: no road further than this from a pillar is in its way
 @dataclass(frozen=True)
 class Laid:
     road: Road
-    line: Line
+    line: TrackLine
     on_deck: Flags
 
 
@@ -46,7 +46,7 @@ def lay_road(plan: RoadPlan, land: Grid, earlier: Sequence[Laid]) -> Laid:
     samples = np.arange(len(path.points), dtype=float)
     widths = [waypoint.width or plan.width for waypoint in plan.path]
     half = interpolate(samples, path.marks.astype(float), np.array(widths + widths[:1]) / 2)
-    line = Line(np.column_stack([path.points, 0 * half]), half, half, 0 * half, plan.closed)
+    line = TrackLine(np.column_stack([path.points, 0 * half]), half, half, 0 * half, plan.closed)
     line.left = line.right = line.blurred(half, 8)
     line.bank = _bank(plan, path, line)
     line.position[:, 2] = _heights(plan, path, line, land)
@@ -81,7 +81,7 @@ def lay_road(plan: RoadPlan, land: Grid, earlier: Sequence[Laid]) -> Laid:
     return Laid(road, line, on_deck)
 
 
-def _bank(plan: RoadPlan, path: Path, line: Line) -> Floats:
+def _bank(plan: RoadPlan, path: Path, line: TrackLine) -> Floats:
     degrees = plan.bank_deg * np.clip(line.curvature * FULL_BANK_RADIUS, -1, 1)
     for waypoint, mark, arc in zip(plan.path, path.marks, path.arcs, strict=False):
         if waypoint.bank_deg is not None:
@@ -91,7 +91,7 @@ def _bank(plan: RoadPlan, path: Path, line: Line) -> Floats:
     return line.blurred(degrees, 10 + 0.6 * abs(degrees).max()) * (-math.pi / 180)
 
 
-def _heights(plan: RoadPlan, path: Path, line: Line, land: Grid) -> Floats:
+def _heights(plan: RoadPlan, path: Path, line: TrackLine, land: Grid) -> Floats:
     """The land's, pulled to each given height; and an even grade between two given heights in a row."""
     marks = path.marks[: len(plan.path) + plan.closed]
     given = [waypoint.z for waypoint in plan.path + plan.path[:1] * plan.closed]
@@ -105,7 +105,7 @@ def _heights(plan: RoadPlan, path: Path, line: Line, land: Grid) -> Floats:
     return line.blurred(heights[:-1], plan.smoothing)
 
 
-def _join(line: Line, end: int, earlier: Sequence[Laid]) -> None:
+def _join(line: TrackLine, end: int, earlier: Sequence[Laid]) -> None:
     """An end that lies on an earlier road takes that road's slope, and passes just under its crown."""
     for other in earlier:
         gaps = lengths(other.line.position[:, :2] - line.position[end, :2]) + 1e6 * other.on_deck
@@ -134,7 +134,7 @@ def _join(line: Line, end: int, earlier: Sequence[Laid]) -> None:
         return
 
 
-def _rails(line: Line, wanted: Ints, land: Grid) -> Iterator[Stretch]:
+def _rails(line: TrackLine, wanted: Ints, land: Grid) -> Iterator[Stretch]:
     sides: tuple[tuple[Side, int], ...] = (("left", 1), ("right", -1))
     for side, sign in sides:
         beside = line.position[:, :2] + leftward_of(line.forward) * (sign * (line.left + 18))[:, None]
