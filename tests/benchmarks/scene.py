@@ -15,7 +15,7 @@ def milliseconds(work):
     return 1000 * (time.process_time() - start)
 
 
-def drive(quality, rain_mm_h, frames, skip):
+def drive(quality, rain_mm_h, frames, skip, cars=1):
     """Laps the valley. `skip` seconds are driven between frames, to see more of it in few."""
     from bristle import Simulation
     from bristle.definitions.setup import Entrant
@@ -28,12 +28,15 @@ def drive(quality, rain_mm_h, frames, skip):
         open_window((1280, 720), offscreen=True),
         Simulation(track="valley", rain_mm_h=rain_mm_h, warm=True),
     )
+    for ahead in range(1, cars):  # in front, where they are seen
+        x, y, yaw = sim.sample[["x", "y", "yaw"]].item()
+        sim.add_car(x=x + 8 * ahead * np.cos(yaw), y=y + 8 * ahead * np.sin(yaw), heading=yaw, skill=1)
     start = time.process_time()
-    scene = Scene(window, sim.world, sim.setup.surfaces, [sim.setup], Graphics(quality), sim.ruts)
+    scene = Scene(window, sim.world, sim.setup.surfaces, sim.entrants, Graphics(quality), sim.ruts)
     figures = {"build": time.process_time() - start}
 
     def frame():
-        scene.update([sim.sample], 1 / 60)
+        scene.update(sim.samples, 1 / 60)
         window.graphicsEngine.render_frame()
         if skip:
             window.win.get_screenshot()  # waits for the software renderer
@@ -61,6 +64,8 @@ def measure():
     yield "a frame at high in rain, without the GPU's work", high["mean"], "ms", "about 1.2 ms"
     yield "its 99th percentile", high["worst"], "ms", "under 5 ms"
     yield "swapping the car", high["swap"], "ms", "100 ms"
+    twelve = apart("high", 30, 1500, 0, 12, GALLIUM_NOOP="1")
+    yield "a frame of twelve cars, in the same way", twelve["mean"], "ms", "under 4 ms"
     for weather, rain_mm_h in (("dry", 0), ("in rain", 30)):
         low = apart("low", rain_mm_h, 40, 2.5, LIBGL_ALWAYS_SOFTWARE="1")
         yield f"a frame at low, 1280×720, drawn by llvmpipe, {weather}", low["mean"], "ms", "55 ms"

@@ -98,12 +98,12 @@ def stops(game, wheel):
 
 def sound():
     sim, mix = bristle.Simulation("coupe", "pad", rain_mm_h=10), Mix()
-    mix.set_cars([sim.setup], sim.setup.surfaces)
+    mix.set_cars(sim.entrants, sim.setup.surfaces)
     hearing = synthesis = 0.0
     for _ in range(600):
         sim.run(1 / 60, steer=0.2, throttle=0.8, log=False)
-        sample, start = sim.sample, time.thread_time()
-        mix.hear([sample], 1)
+        samples, start = sim.samples, time.thread_time()
+        mix.hear(samples, 1)
         heard = time.thread_time()
         mix.synthesiser.render(RATE // 60)
         hearing, synthesis = hearing + heard - start, synthesis + time.thread_time() - heard

@@ -1,4 +1,4 @@
-"""Several cars in one picture. Each is driven in a simulation of its own, as the scene reads only samples."""
+"""Several cars in one picture. Each is in a simulation of its own, so that it can go at any time."""
 
 import numpy as np
 import pytest
@@ -94,6 +94,15 @@ def test_a_car_s_shadow_falls_away_from_the_sun(field, quality):
 def test_a_car_whose_middle_is_out_of_the_picture_still_shows_its_nose(field):
     field = field(car(RED), car(GREEN, 0, 6.4))
     assert painted(field.shot()[:, :25], GREEN) > 100
+
+
+def test_a_car_with_the_chase_camera_inside_it_is_not_drawn(field):
+    field = field(car(RED), quality="medium")
+    alone, eye = field.shot(), field.scene.shot.eye
+    entrant, truck = car(GREEN, eye[0], eye[1], car="truck")
+    assert eye[2] < entrant.car.body.height + 0.3
+    field.set([car(RED), (entrant, truck)])
+    assert painted(field.shot(), RED) > 0.9 * painted(alone, RED) and not painted(field.shot(), GREEN)
 
 
 def test_another_car_s_marks_outlast_a_change_of_focus_and_go_with_that_car(field):

@@ -21,7 +21,7 @@ ROAD, CAR = np.s_[150:, 20:100], np.s_[95:160, 125:195]
 class Film:
     def __init__(self, window, sim, quality):
         self.window, self.sim = window, sim
-        self.scene = Scene(window, sim.world, sim.setup.surfaces, [sim.setup], Graphics(quality), sim.ruts)
+        self.scene = Scene(window, sim.world, sim.setup.surfaces, sim.entrants, Graphics(quality), sim.ruts)
 
     def shot(self, view=CHASE, ghost=None, **changes):
         sample = self.sim.sample
@@ -34,7 +34,7 @@ class Film:
     def drive(self, seconds, **controls):
         for _ in range(round(20 * seconds)):
             self.sim.run(0.05, log=False, **controls)
-            self.scene.update([self.sim.sample], 0.05)
+            self.scene.update(self.sim.samples, 0.05)
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_the_car_is_swapped_and_a_ghost_is_seen_through(film):
     ghost = changed(coupe, haunted)
     assert ghost.sum() > 300
     assert np.nonzero(ghost)[1].max() < 160
-    film.scene.set_cars([painted(film.sim.setup, BLUE)])
+    film.scene.set_cars([painted(film.sim.entrants[0], BLUE)])
     assert redness(film.shot()[CAR]) < 0.5 * redness(coupe[CAR])
     assert not (changed(coupe, film.shot()) & ghost)[:, :120].any()
 
@@ -157,7 +157,7 @@ def test_a_sunk_wheel_is_seen_in_its_rut(film):
     rutted = film.shot(side)
     film.scene.destroy()
     film.scene = Scene(
-        film.window, film.sim.world, film.sim.setup.surfaces, [film.sim.setup], Graphics("low")
+        film.window, film.sim.world, film.sim.setup.surfaces, film.sim.entrants, Graphics("low")
     )
     buried = film.shot(side, sinkage=0)
     assert (rutted.max(axis=2) < 60)[115:].sum() > (buried.max(axis=2) < 60)[115:].sum() + 15

@@ -31,7 +31,8 @@ def record(sim, tmp_path):
     def record(samples, style="coupe", volume=1.0):
         mix, car, frames = Mix(), sim.setup.car, []
         mix.set_cars(
-            [replace(sim.setup, car=replace(car, body=replace(car.body, style=style)))], sim.setup.surfaces
+            [replace(sim.entrants[0], car=replace(car, body=replace(car.body, style=style)))],
+            sim.setup.surfaces,
         )
         for sample in samples:
             mix.hear(None if sample is None else [sample], volume)
@@ -152,7 +153,7 @@ def test_volume_and_a_game_that_stops_calling(sim, record):
     assert not record(running, volume=0).any()
     assert power(record(running, volume=0.5)) < power(record(running)) / 4
     mix = Mix()
-    mix.set_cars([sim.setup], sim.setup.surfaces)
+    mix.set_cars(sim.entrants, sim.setup.surfaces)
     mix.hear(running[:1], 1)
     sound = mix.synthesiser.render(2 * RATE)
     assert sound[:RATE].std() > 0.01 > 1e4 * sound[-RATE // 4 :].std()
@@ -165,11 +166,11 @@ from bristle.sound.player import Speakers
 sim, settings = bristle.Simulation("coupe", "pad"), SettingsFile()
 sim.run(0.1)
 sound = Speakers(settings)
-sound.mix.set_cars([sim.setup], sim.setup.surfaces)
+sound.mix.set_cars(sim.entrants, sim.setup.surfaces)
 def play(size):
     path = os.environ["SDL_DISKAUDIOFILE"]
     while not sound.problem and not (os.path.exists(path) and os.path.getsize(path) > size):
-        sound.update([sim.sample])
+        sound.update(sim.samples)
         time.sleep(0.01)
 play(100_000)
 settings.set("sound.mute", True)

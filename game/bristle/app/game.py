@@ -1,6 +1,7 @@
 """The game: one drive, and the ways between its screens."""
 
 from contextlib import closing
+from copy import copy
 from functools import partial
 from pathlib import Path
 
@@ -104,24 +105,23 @@ class Game:
         if path:
             self._app.draw_loading()
         recorded = open_playback(read_recording(path)) if path else None
-        drive.physics.stop()
-        left_at = live.tape.here
+        drive.physics.stop()  # so that the simulation stands still to be copied
 
         def leave(taken: Simulation | None) -> None:
-            if taken is not live and not live.tape.full:
-                live.return_to(left_at)
-            if taken in (None, live):
+            if taken is None:
                 drive.resume()
-            elif taken:
-                drive.take_over(taken)
-            if taken:
-                drive.autopilot = False
-                self._resume()
-            else:
                 self.open_menu(section)
+                return
+            if recorded:
+                drive.take_over(taken)
+            else:
+                live.return_to(taken.tape.here)  # so that its recording and its laps go on
+                drive.resume()
+            drive.autopilot = False
+            self._resume()
 
         start = 0 if path else max(live.tape.steps / STEP_RATE - _RECAP, 0)
-        self._switch_to(replay_screen(self._app, recorded or Playback(Simulated(live)), start, leave))
+        self._switch_to(replay_screen(self._app, recorded or Playback(Simulated(copy(live))), start, leave))
 
     def _switch_to(self, screen: Screen) -> None:
         self._app.screen.close()

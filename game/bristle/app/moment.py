@@ -18,7 +18,4 @@ class Moment(NamedTuple):
 
     @classmethod
     def of(cls, sim: Simulation, samples: Rows, ruts: RutSource) -> "Moment":
-        setup = sim.setup
-        return cls(
-            sim.world, setup.surfaces, (Entrant(setup.car, setup.tyres, setup.assists),), samples, ruts
-        )
+        return cls(sim.world, sim.setup.surfaces, sim.entrants, samples, ruts)

@@ -9,8 +9,6 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-import numpy as np
-
 from bristle.app.blend import blend
 from bristle.app.moment import Moment
 from bristle.controls.inputs import Inputs
@@ -67,7 +65,7 @@ class Physics:
         self._stopping = False
         self._failure: Exception | None = None
         self._ruts: Ruts | None = None  # round the player's car
-        self._publish((np.atleast_1d(sim.sample),), -math.inf)
+        self._publish((sim.samples,), -math.inf)
 
     @property
     def seconds_left(self) -> float:
@@ -97,7 +95,7 @@ class Physics:
     def _tick(self, now: float, origin: float) -> None:
         samples = self.latest.steps
         if self._run_jobs():
-            samples = (np.atleast_1d(self._sim.sample),)  # a job may have moved a car: do not blend across it
+            samples = (self._sim.samples,)  # a job may have moved a car: do not blend across it
         reached = math.floor((now - origin) * STEP_RATE + 1e-6)
         steps = int(min(reached - self._counted, _MOST_BACKLOG, self._steps_left))
         self._counted = reached
@@ -106,12 +104,12 @@ class Physics:
             self._rewound = self._rewound + steps if self.rewinding else 0
             if self.rewinding:
                 self._session.rewind(steps * min(1 + self._rewound // _REWIND_QUICKENS, _REWIND_RATES))
-                samples = (np.atleast_1d(self._sim.sample),)
+                samples = (self._sim.samples,)
             elif not self.paused:
-                driven = self._sim.drive(steps, None if self.autopilot else self._inputs.poll())
-                self._inputs.feel(driven)
-                self._session.follow(driven, self.autopilot)
-                samples = (*samples, *driven[-_KEPT:, None])[-_KEPT:]
+                driven = self._sim.drive_field(steps, None if self.autopilot else self._inputs.poll())
+                self._inputs.feel(driven[:, 0])
+                self._session.follow(driven[:, 0], self.autopilot)
+                samples = (*samples, *driven[-_KEPT:])[-_KEPT:]
         if abs(reached - self._ruts_counted) >= _RUTS_EVERY:
             self._ruts_counted = reached
             self._ruts = self._sim.ruts(float(samples[-1][0]["x"]), float(samples[-1][0]["y"]))

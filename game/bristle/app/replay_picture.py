@@ -17,10 +17,8 @@ from bristle.ui.widgets import MARGIN, panel
 
 
 def moment_at(simulated: Simulated, steps: float) -> Moment:
-    before, after, share = simulated.at(steps)
-    return Moment.of(
-        simulated.sim, blend(np.atleast_1d(before), np.atleast_1d(after), share), simulated.sim.ruts
-    )
+    samples = blend(*simulated.at(steps))
+    return Moment.of(simulated.sim, samples, simulated.sim.ruts)
 
 
 def focus_in(moment: Moment, wanted: int) -> int:
@@ -40,28 +38,28 @@ class ReplayPicture:
         self.playback, self.cameras = playback, presenter.cameras
         self.tyre_view = settings.value.display.tyre_view
         self.moment = moment_at(playback.car, steps)  # the latest
-        self._wanted_focus = 0
+        self.wanted_focus = playback.entrant
         self._presenter, self._canvas, self._settings = presenter, canvas, settings
         presenter.prepare(self.moment)
 
     @property
     def focus(self) -> int:
-        return focus_in(self.moment, self._wanted_focus)
+        return focus_in(self.moment, self.wanted_focus)
 
     @property
     def units(self) -> str:
         return self._settings.value.display.units
 
     def move_focus(self, by: int) -> None:
-        self._wanted_focus = (self.focus + by) % len(self.moment.entrants)
+        self.wanted_focus = (self.focus + by) % len(self.moment.entrants)
 
     def draw(self, steps: float, elapsed: float, heard: bool, above: float = 0.0) -> None:
         """`above` leaves room along the foot of the screen."""
         moment = self.moment = moment_at(self.playback.car, steps)
-        focus, ghost, ghost_car = self.focus, None, None
-        if self.playback.what_if:
-            changed = moment_at(self.playback.what_if, steps)
-            ghost, ghost_car = changed.samples[focus], changed.entrants[focus]
+        focus, changed, ghost, ghost_car = self.focus, self.playback.entrant, None, None
+        if self.playback.what_if and changed < len(moment.entrants):
+            what_if = moment_at(self.playback.what_if, steps)
+            ghost, ghost_car = what_if.samples[changed], what_if.entrants[changed]
         self._presenter.draw(
             moment, elapsed, heard=heard, focus=focus, ghost=ghost, ghost_car=ghost_car, covered=(0, above)
         )
@@ -71,7 +69,7 @@ class ReplayPicture:
             display = replace(display, tyre_view=self.tyre_view, hud=display.hud and not crowded)
             self._presenter.hud.draw(moment.samples, focus, display, ghost, above)
         if ghost is not None:
-            self._draw_what_if(moment.samples[focus], ghost)
+            self._draw_what_if(moment.samples[changed], ghost)
 
     def _draw_what_if(self, sample: np.void, ghost: np.void) -> None:
         canvas, rect = self._canvas, Rect(MARGIN, MARGIN, 272, 84)

@@ -98,7 +98,7 @@ def _write_sound(path: Path, playback: Playback, frames: Sequence[float], fps: i
             moment = moment_at(playback.car, steps)
             if entrants != (entrants := moment.entrants):
                 mix.set_cars(moment.entrants, moment.surfaces)
-            mix.hear(moment.samples, _VOLUME, focus_in(moment, 0))
+            mix.hear(moment.samples, _VOLUME, focus_in(moment, playback.entrant))
             file.write(
                 mix.synthesiser.render(RATE * (index + 1) // fps - RATE * index // fps)
                 .astype("<f4")

@@ -51,6 +51,13 @@ class CarView:
     def hide(self) -> None:
         self._body.show(Shown(0))
 
+    def encloses(self, pose: Pose, point: Array, margin: float) -> bool:
+        """Whether the point is in the box round the body, or within `margin` of it."""
+        layout = self.layout
+        half_size = np.array([layout.length / 2, layout.half_width, layout.height / 2])
+        from_middle = pose.axes @ (point - pose.position) + layout.mass_centre - (0, 0, half_size[2])
+        return bool((np.abs(from_middle) < half_size + margin).all())
+
     def ground_under(self, pose: Pose, world: World) -> Array:
         """A plane: its normal, and its offset from the origin."""
         up = pose.axes[2]

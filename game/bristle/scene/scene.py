@@ -187,9 +187,10 @@ class Scene:
         corner = math.atan(math.tan(shot.fov / 2) * math.hypot(across * stage.size[0] / stage.size[1], up))
         for pose, car in cars:
             shown = Shown(0)
-            if _in_cone(
-                pose.position - shot.eye, 1.5 * car.layout.length, shot.axes[0], corner, quality.sight
-            ):
+            offset, radius = pose.position - shot.eye, 1.5 * car.layout.length
+            # A car that follows closely can swallow the chase camera, and would then fill the picture.
+            blocking = offset @ offset < radius**2 and car.encloses(pose, shot.eye, shot.near)
+            if not blocking and _in_cone(offset, radius, shot.axes[0], corner, quality.sight):
                 shown |= Shown.OUTSIDE
                 if quality.mirrors and floor[:3] @ pose.position + floor[3] > 0:
                     shown |= Shown.MIRRORED

@@ -85,6 +85,8 @@ class ReplayScreen(Screen):
             case "confirm_wheel":
                 self._messages.say("Leave the replay first, to confirm the wheel")
             case "take_over":
+                if self.picture.focus:
+                    self._messages.say("You have car 0, the only one that can be taken over", "focus")
                 self._leave(self._playback.car.take_over(self.steps))
             case "pause":
                 self._leave(None)
@@ -125,10 +127,15 @@ class ReplayScreen(Screen):
         return len(self.picture.moment.entrants)
 
     def _new_timeline(self) -> Timeline:
-        tape, steps = self._playback.car.tape, self._playback.steps
-        events = [(at / STEP_RATE, type(event).__name__) for at, event in tape.events if 0 < at < steps]
+        """Of the car in focus: its speed, its own events and those of the world."""
+        tape, steps, focus = self._playback.car.tape, self._playback.steps, self.picture.wanted_focus
+        events = [
+            (at / STEP_RATE, type(event).__name__)
+            for at, event in tape.events
+            if 0 < at < steps and getattr(event, "entrant", focus) == focus
+        ]
         caption = "as driven" if self._playback.as_driven else ""
-        return Timeline(self._canvas, steps / STEP_RATE, speeds(tape, steps, 300), events, caption)
+        return Timeline(self._canvas, steps / STEP_RATE, speeds(tape, steps, 300, focus), events, caption)
 
     def _move_focus(self, by: int) -> None:
         picture = self.picture
