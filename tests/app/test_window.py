@@ -81,3 +81,18 @@ def test_the_mouse_works_the_menu_in_a_resized_window(display, home, tmp_path):
         player.press("p")
         player.quit()
     assert Image.open(tmp_path / "last.png").size == (640, 360)
+
+
+def test_a_replay_of_two_cars_is_taken_over_from_the_command_line(display, home, tmp_path):
+    sim = bristle.Simulation()
+    sim.add_car("truck", x=0, y=30, speed=10)
+    sim.run(1)
+    sim.save(tmp_path / "two.drive")
+    with desktop.playing(display, home, "replay", tmp_path / "two.drive", "--quality", "low") as player:
+        player.press("e Return")
+        player.hold("Up", 1.5)
+        player.quit()
+    (path,) = (home / "recordings").glob("*.drive")
+    ours, truck = (bristle.replay(path, entrant=entrant) for entrant in (0, 1))
+    assert ours["speed"].max() > 1 and truck["x"][-1] > 12
+    assert bristle.verify(path)

@@ -80,7 +80,7 @@ class Player:
         self.window = found.split()[0]
         self.xdotool("windowfocus", "--sync", self.window)
         for _ in range(2):
-            self._toggle("t", "display.tyre_view")
+            self._toggle("m", "sound.mute")
 
     def quit(self):
         """From the drive: the menu's last section."""
@@ -101,7 +101,7 @@ class Player:
 
 @contextmanager
 def playing(display_name, home, *arguments):
-    command = [sys.executable, "-m", "bristle", *SMALL, *map(str, arguments)]
+    command = [sys.executable, "-m", "bristle", *map(str, arguments), *SMALL]
     environment = os.environ | {"DISPLAY": display_name}
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as game:
         try:
