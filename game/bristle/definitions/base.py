@@ -15,7 +15,11 @@ Factor = Annotated[float, Meta(ge=0, le=1000)]
 
 
 class InputError(ValueError):
-    """Bad input. The message names the file and the line, where there are any, and the cause."""
+    """A name, file or value that cannot be used. The call that raises it has changed nothing.
+
+    It is a `ValueError`. Its one argument is a message for the user, which names the file and the line, where
+    there are any, and the cause.
+    """
 
 
 class StartError(InputError):

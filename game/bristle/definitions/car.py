@@ -21,72 +21,135 @@ Ratio = Annotated[float, Meta(ge=0.1, le=60)]
 
 
 class Body(Definition, frozen=True):
-    mass: Annotated[float, Meta(ge=150, le=40_000)]  # kg, of the whole car
-    inertia: tuple[Inertia, Inertia, Inertia]  # kg m², in roll, pitch and yaw
+    """The car's mass, shape and drag.
+
+    Attributes:
+        mass: Of the whole car, in kg.
+        inertia: In roll, pitch and yaw, in kg m².
+        wheelbase: In m.
+        front_weight: The front axle's share of the weight.
+        centre_height: Of the centre of mass above the ground, in m.
+        length, width: Of the box that collides, which is centred between the axles, in m.
+        height: Of the roof above the ground, in m.
+        clearance: Under that box, in m.
+        drag_area: The frontal area times the drag coefficient, in m².
+        centre_left: Of the centre of mass from the middle, in m.
+        loose_drag: Deceleration over speed off hard ground, in 1/s.
+        style: The shape that is drawn.
+        colour: In sRGB, each from 0 to 1.
+    """
+
+    mass: Annotated[float, Meta(ge=150, le=40_000)]
+    inertia: tuple[Inertia, Inertia, Inertia]
     wheelbase: Annotated[float, Meta(ge=0.8, le=10)]
     front_weight: Annotated[float, Meta(ge=0.15, le=0.85)]
-    centre_height: Annotated[float, Meta(ge=0.05, le=3)]  # of mass, above the ground
-    length: Length  # centred between the axles
+    centre_height: Annotated[float, Meta(ge=0.05, le=3)]
+    length: Length
     width: Length
-    height: Length  # of the roof, above the ground
+    height: Length
     clearance: Annotated[float, Meta(ge=0.02, le=1)]
-    drag_area: Annotated[float, Meta(ge=0, le=20)]  # m², times the drag coefficient
-    centre_left: Annotated[float, Meta(ge=-0.2, le=0.2)] = 0.0  # m, of mass from the middle
-    loose_drag: Annotated[float, Meta(ge=0, le=2)] = 0.0  # 1/s: deceleration over speed, off hard ground
+    drag_area: Annotated[float, Meta(ge=0, le=20)]
+    centre_left: Annotated[float, Meta(ge=-0.2, le=0.2)] = 0.0
+    loose_drag: Annotated[float, Meta(ge=0, le=2)] = 0.0
     style: BodyStyle = "coupe"
-    colour: tuple[Share, Share, Share] = (0.75, 0.1, 0.08)  # sRGB
+    colour: tuple[Share, Share, Share] = (0.75, 0.1, 0.08)
 
 
 class Differential(Definition, frozen=True):
-    """The torque that it can hold between its two sides is the sum of these; all zero is open."""
+    """The torque that it can hold between its two sides is the sum of its parts. With all zero it is open.
 
-    preload: Torque = 0.0  # N m
-    power_lock: Share = 0.0  # of the driving torque
+    Attributes:
+        preload: In N m.
+        power_lock, coast_lock: Shares of the torque through it, when driving and on the overrun.
+        viscous: In N m for each rad/s between the sides.
+        lockable: Whether the driver can lock it.
+    """
+
+    preload: Torque = 0.0
+    power_lock: Share = 0.0
     coast_lock: Share = 0.0
-    viscous: Torque = 0.0  # N m for each rad/s between the sides
+    viscous: Torque = 0.0
     lockable: bool = False
 
 
 class Axle(Definition, frozen=True):
-    """Rates, masses and torques are for one wheel, and measured at the wheel."""
+    """Rates, masses and torques are for one wheel, and measured at the wheel.
+
+    Attributes:
+        track: In m.
+        spring: In N/m.
+        bump_damper, rebound_damper: In N s/m.
+        brake_torque, handbrake_torque: With each fully on, in N m.
+        bump_travel, droop_travel: To the stops, in m.
+        anti_roll: In N for each metre between the two wheels' travels.
+        roll_centre: Its height above the ground, in m.
+        camber_deg: In degrees. Negative leans the tops inwards.
+        camber_deg_per_m: Its change with bump, in degrees a metre.
+        toe_in_deg: In degrees.
+        unsprung_mass: In kg.
+        wheel_inertia: About its axle, in kg m².
+        downforce_area: Area times coefficient, for the whole axle, in m². Negative is lift.
+        differential: Between its two wheels.
+    """
 
     track: Annotated[float, Meta(ge=0.5, le=4)]
-    spring: Annotated[float, Meta(ge=1000, le=2e6)]  # N/m
-    bump_damper: Damping  # N s/m
+    spring: Annotated[float, Meta(ge=1000, le=2e6)]
+    bump_damper: Damping
     rebound_damper: Damping
     brake_torque: Torque
     handbrake_torque: Torque = 0.0
-    bump_travel: Travel = 0.09  # to the stops
+    bump_travel: Travel = 0.09
     droop_travel: Travel = 0.1
-    anti_roll: Annotated[float, Meta(ge=0, le=2e6)] = 0.0  # N for each metre between the two wheels
-    roll_centre: Offset = 0.06  # m above the ground
-    camber_deg: Degrees = 0.0  # negative leans the tops inwards
-    camber_deg_per_m: Annotated[float, Meta(ge=-100, le=100)] = 0.0  # of bump
+    anti_roll: Annotated[float, Meta(ge=0, le=2e6)] = 0.0
+    roll_centre: Offset = 0.06
+    camber_deg: Degrees = 0.0
+    camber_deg_per_m: Annotated[float, Meta(ge=-100, le=100)] = 0.0
     toe_in_deg: Degrees = 0.0
     unsprung_mass: Annotated[float, Meta(ge=5, le=1000)] = 40.0
     wheel_inertia: Annotated[float, Meta(ge=0.1, le=200)] = 1.3
-    downforce_area: Annotated[float, Meta(ge=-10, le=20)] = 0.0  # m² times coefficient, for the whole axle
+    downforce_area: Annotated[float, Meta(ge=-10, le=20)] = 0.0
     differential: Differential = Differential()
 
 
 class Steering(Definition, frozen=True):
-    lock_deg: Annotated[float, Meta(ge=3, le=60)] = 35.0  # of the road wheels, each way
+    """The steering's gearing, geometry and assistance.
+
+    Attributes:
+        lock_deg: Of the road wheels, each way, in degrees.
+        ratio: The steering wheel's angle over theirs.
+        ackermann: 0 is parallel, and 1 is true Ackermann.
+        compliance_deg: How far the road wheels give way at 1 g, in degrees.
+        caster_deg, kingpin_deg: The steering axis's lean backwards and inwards, in degrees.
+        caster_trail, scrub_radius: How far the patch lies behind that axis and outside it, in m.
+        rim_torque: What assistance leaves at the steering wheel at a dry corner's peak, in N m.
+    """
+
+    lock_deg: Annotated[float, Meta(ge=3, le=60)] = 35.0
     ratio: Annotated[float, Meta(ge=1, le=40)] = 14.0
-    ackermann: Annotated[float, Meta(ge=-1, le=2)] = 0.6  # 0 parallel, 1 true
-    compliance_deg: Annotated[float, Meta(ge=0, le=3)] = 0.0  # that the road wheels give way, at 1 g
+    ackermann: Annotated[float, Meta(ge=-1, le=2)] = 0.6
+    compliance_deg: Annotated[float, Meta(ge=0, le=3)] = 0.0
     caster_deg: Degrees = 5.0
-    caster_trail: Offset = 0.01  # m
+    caster_trail: Offset = 0.01
     kingpin_deg: Degrees = 10.0
-    scrub_radius: Offset = 0.01  # m
-    rim_torque: Annotated[float, Meta(ge=0, le=8)] = 5.0  # N m that assistance leaves at a dry corner's peak
+    scrub_radius: Offset = 0.01
+    rim_torque: Annotated[float, Meta(ge=0, le=8)] = 5.0
 
 
 class Engine(Definition, frozen=True):
-    torque: Annotated[tuple[tuple[Rpm, Torque], ...], Meta(min_length=2, max_length=256)]  # net, wide open
+    """The engine, measured at its flywheel.
+
+    Attributes:
+        torque: Pairs of rpm and net N m at full throttle, with the revs rising.
+        idle_rpm, limit_rpm: In rpm.
+        inertia: In kg m².
+        braking_torque: At the limit with the throttle shut, in N m.
+    """
+
+    torque: Annotated[tuple[tuple[Rpm, Torque], ...], Meta(min_length=2, max_length=256)]
     idle_rpm: Annotated[float, Meta(ge=300, le=15_000)]
     limit_rpm: Annotated[float, Meta(ge=1000, le=30_000)]
-    inertia: Annotated[float, Meta(ge=0.01, le=20)] = 0.2  # kg m²
-    braking_torque: Torque = 50.0  # at the limit, with the throttle shut
+    inertia: Annotated[float, Meta(ge=0.01, le=20)] = 0.2
+    braking_torque: Torque = 50.0
 
     def __post_init__(self) -> None:
         if self.limit_rpm < 1.5 * self.idle_rpm:
@@ -96,19 +159,47 @@ class Engine(Definition, frozen=True):
 
 
 class Transmission(Definition, frozen=True):
+    """From the clutch to the axles. A ratio is the speed going in over that coming out.
+
+    Attributes:
+        gears: The forward ratios, first gear first.
+        reverse, final_drive: Their ratios.
+        front_share: Of the drive: 0 is rear drive, and 1 is front.
+        centre: The differential between the axles.
+        low_range: Its ratio, or 1 if there is none.
+        efficiency: The share of the engine's torque that is not lost on the way.
+        shift_time: In s.
+        clutch_torque: The most that the clutch holds, in N m. None is enough for the engine.
+        shift_up_rpm: Where the automatic shifts at full throttle, in rpm. None is just short of the limit.
+    """
+
     gears: Annotated[tuple[Ratio, ...], Meta(min_length=1, max_length=10)]
     reverse: Ratio
     final_drive: Ratio
-    front_share: Share = 0.0  # of the drive: 0 rear, 1 front
+    front_share: Share = 0.0
     centre: Differential = Differential()
-    low_range: Annotated[float, Meta(ge=1, le=10)] = 1.0  # 1: it has none
+    low_range: Annotated[float, Meta(ge=1, le=10)] = 1.0
     efficiency: Annotated[float, Meta(ge=0.3, le=1)] = 0.9
-    shift_time: Annotated[float, Meta(ge=0.01, le=2)] = 0.2  # s
-    clutch_torque: Torque | None = None  # None: enough for the engine
-    shift_up_rpm: Rpm | None = None  # at full throttle; None: just short of the limit
+    shift_time: Annotated[float, Meta(ge=0.01, le=2)] = 0.2
+    clutch_torque: Torque | None = None
+    shift_up_rpm: Rpm | None = None
 
 
 class Car(Definition, frozen=True):
+    """A whole car but for its tyres, which it names. Change a copy with `msgspec.structs.replace`.
+
+    Attributes:
+        name: As shown in menus.
+        body: Its mass, shape and drag.
+        front, rear: Each axle's suspension, brakes and differential.
+        engine: Its torque and revs.
+        transmission: Its clutch and gears, and which axles are driven.
+        steering: Its lock, geometry and assistance.
+        tyres: The name or file of those that it comes on.
+        wheel_radius: That on which the body's heights were measured, in m. A larger tyre lifts the body.
+        assists: Those that it comes with: any of "abs", "tc" and "esc".
+    """
+
     name: Name
     body: Body
     front: Axle
@@ -116,8 +207,8 @@ class Car(Definition, frozen=True):
     engine: Engine
     transmission: Transmission
     steering: Steering = Steering()
-    tyres: Name = "sports-street"  # what it comes on
-    wheel_radius: Annotated[float, Meta(ge=0.1, le=1.5)] = 0.32  # m; a larger tyre lifts the body
+    tyres: Name = "sports-street"
+    wheel_radius: Annotated[float, Meta(ge=0.1, le=1.5)] = 0.32
     assists: tuple[Assist, ...] = ()
 
     def __post_init__(self) -> None:

@@ -17,15 +17,24 @@ MAX_CURVE_POINTS = 4096
 
 
 class Brush(Definition, frozen=True, tag="brush"):
-    """Bristles under a parabolic pressure. The figures hold at the tyre's rated load."""
+    """Bristles under a parabolic pressure. The figures hold at the tyre's rated load.
+
+    Attributes:
+        static_friction, sliding_friction: The coefficients of a bristle that grips, and of one that slides.
+        peak_slip_ratio: The slip ratio of the most force, under braking.
+        peak_slip_angle_deg: The slip angle of the most force, in degrees.
+        friction_falloff: f in friction's multiplier, (1 + f) / (1 + f × load / rated load).
+        stiffness_falloff: The same for slip stiffness over load.
+        camber_thrust: The slip angle that a radian of camber is worth, in rad.
+    """
 
     static_friction: Friction = 1.15
     sliding_friction: Friction = 0.95
-    peak_slip_ratio: Annotated[float, Meta(ge=0.02, le=0.25)] = 0.095  # under braking
+    peak_slip_ratio: Annotated[float, Meta(ge=0.02, le=0.25)] = 0.095
     peak_slip_angle_deg: Annotated[float, Meta(ge=2, le=20)] = 9.0
-    friction_falloff: Share = 0.12  # f in (1 + f) / (1 + f × load / rated load)
-    stiffness_falloff: Share = 0.2  # likewise, for slip stiffness over load
-    camber_thrust: Share = 0.06  # the slip angle that a unit of camber is worth
+    friction_falloff: Share = 0.12
+    stiffness_falloff: Share = 0.2
+    camber_thrust: Share = 0.06
 
     def __post_init__(self) -> None:
         if self.sliding_friction > self.static_friction:
@@ -33,13 +42,19 @@ class Brush(Definition, frozen=True, tag="brush"):
 
 
 class SlipCurve(Definition, frozen=True):
-    """Force at even steps of slip, on any scale. Its peak is moved to where the load puts it."""
+    """Force against slip. Its peak is moved to where the load puts it.
+
+    Attributes:
+        step: The slip from one value to the next.
+        values: The force at each step from zero slip, on any scale.
+        dropoff: As the peak moves, the tail is squeezed at -1, shifted at 0 and stretched at 1.
+    """
 
     step: Annotated[float, Meta(ge=1e-5, le=10)]
     values: Annotated[
         tuple[Annotated[float, Meta(ge=0, le=1e9)], ...], Meta(min_length=2, max_length=MAX_CURVE_POINTS)
     ]
-    dropoff: Annotated[float, Meta(ge=-10, le=10)] = 1.0  # the tail is -1 squeezed, 0 shifted, 1 stretched
+    dropoff: Annotated[float, Meta(ge=-10, le=10)] = 1.0
 
     def __post_init__(self) -> None:
         if self.values[0] != 0 or max(self.values) < 1e-6:
@@ -47,40 +62,68 @@ class SlipCurve(Definition, frozen=True):
 
 
 class Grip(Definition, frozen=True):
-    """In one direction."""
+    """Friction and peak slip against load, in one direction.
 
-    friction: Annotated[float, Meta(ge=0.05, le=10)]  # at rest, with no load
-    peak_slip: tuple[PeakSlip, PeakSlip, Load]  # with no load, at the last load, and that load
-    # Friction's multiplier: its slope with no load, its last value, and the load at which it gets there.
+    Attributes:
+        friction: The coefficient at rest, with no load.
+        peak_slip: The peak's slip with no load, its last value, and the load in N at which it gets there.
+        load_sensitivity: Friction's multiplier: its slope with no load in 1/N, its last value, and the load
+            in N at which it gets there.
+    """
+
+    friction: Annotated[float, Meta(ge=0.05, le=10)]
+    peak_slip: tuple[PeakSlip, PeakSlip, Load]
     load_sensitivity: tuple[
         Annotated[float, Meta(ge=-0.01, le=0.01)], Annotated[float, Meta(ge=0, le=3)], Load
     ] = (0.0, 1.0, 10_000.0)
 
 
 class SlipCurves(Definition, frozen=True, tag="curves"):
-    """The law of TBC files."""
+    """The law of TBC files.
+
+    Attributes:
+        lateral, longitudinal: The grip in each direction.
+        cornering: Force against the sine of the slip angle.
+        braking, traction: Force against the size of the slip ratio.
+        half_grip_speed: The speed that halves the grip, in m/s. At 0, speed costs none.
+        load_per_speed: The load that each m/s counts for in placing the peak, in N.
+        best_camber_deg: The camber of the most lateral grip, in degrees.
+        camber_gain: The share of lateral grip that is gained there.
+        camber_loss: The share of longitudinal grip that is lost at 90°.
+        trail_per_newton: The pneumatic trail for each newton of load, in m.
+        trail: "brush" is the brush's and "file" the file's. "fading" starts at the file's length and falls as
+            the brush's does. On a car, "file" is read as that.
+    """
 
     lateral: Grip
     longitudinal: Grip
-    cornering: SlipCurve  # against the sine of the slip angle
+    cornering: SlipCurve
     braking: SlipCurve
     traction: SlipCurve
-    half_grip_speed: Annotated[float, Meta(ge=0, le=1e9)] = 0.0  # m/s; 0: speed costs no grip
-    load_per_speed: Annotated[float, Meta(ge=-1e4, le=1e4)] = 0.0  # N for each m/s, in placing the peak
+    half_grip_speed: Annotated[float, Meta(ge=0, le=1e9)] = 0.0
+    load_per_speed: Annotated[float, Meta(ge=-1e4, le=1e4)] = 0.0
     best_camber_deg: Annotated[float, Meta(ge=0, le=89)] = 0.0
-    camber_gain: Annotated[float, Meta(ge=-1, le=1)] = 0.0  # of lateral grip, at the best camber
-    camber_loss: Annotated[float, Meta(ge=-1, le=10)] = 0.0  # of longitudinal grip, at 90°
-    trail_per_newton: Annotated[float, Meta(ge=0, le=1e-3)] = 0.0  # m
-    # "fading" starts at the file's length and falls as the brush's does. On a car, "file" is read as that.
+    camber_gain: Annotated[float, Meta(ge=-1, le=1)] = 0.0
+    camber_loss: Annotated[float, Meta(ge=-1, le=10)] = 0.0
+    trail_per_newton: Annotated[float, Meta(ge=0, le=1e-3)] = 0.0
     trail: Literal["brush", "file", "fading"] = "brush"
 
 
 class Combining(Definition, frozen=True):
-    """How two pure-slip curves share the grip. Methods and names are Racer's."""
+    """How two pure-slip curves share the grip. Methods and names are Racer's: see docs/tyre-files.md.
+
+    Attributes:
+        method: 3, 7, 10 or 11.
+        optimal_slipratio: Method 3's unit of slip ratio. None is where the curve peaks at the rated load.
+        optimal_slipangle: The same for slip angle, in rad.
+        max_slip_len: In methods 3 and 7, a cap on the combined slip, in optima or in tenths. None is no cap.
+        lxal, lyka: In all but method 3, weights on how much slip angle costs fx, and slip ratio fy.
+        slide_force_scale: In method 11, a multiplier on the force of the patch's sliding part.
+    """
 
     method: Literal[3, 7, 10, 11] = 3
-    optimal_slipratio: PeakSlip | None = None  # None: where the curve peaks at the rated load
-    optimal_slipangle: Annotated[float, Meta(ge=0.005, le=1.5)] | None = None  # rad
+    optimal_slipratio: PeakSlip | None = None
+    optimal_slipangle: Annotated[float, Meta(ge=0.005, le=1.5)] | None = None
     max_slip_len: Annotated[float, Meta(ge=0.1, le=1e9)] | None = None
     lxal: Tuning = 1.0
     lyka: Tuning = 1.0
@@ -125,7 +168,13 @@ _MagicFormulaCoefficients: Any = _coefficients(MF52_COEFFICIENTS, MF52_SCALES)
 
 
 class Pacejka(_PacejkaCoefficients, frozen=True, tag="pacejka"):  # type: ignore[misc, call-arg]
-    """The law of Racer's car.ini, in kN, per cent and degrees. With c0 = 0 it has the brush's trail."""
+    """The law of Racer's car.ini.
+
+    Attributes:
+        a0 to a13, b0 to b10, c0 to c17: The coefficients of fy, fx and mz, for a load in kN, a slip ratio in
+            per cent and angles in degrees. With c0 = 0 it has the brush's trail.
+        combining: How the two directions share the grip.
+    """
 
     combining: Combining = Combining()
 
@@ -148,12 +197,22 @@ class Pacejka(_PacejkaCoefficients, frozen=True, tag="pacejka"):  # type: ignore
 
 
 class MagicFormula(_MagicFormulaCoefficients, frozen=True, tag="mf52"):  # type: ignore[misc, call-arg]
-    """Magic Formula 5.2. With qdz1 = 0 it has the brush's trail."""
+    """Magic Formula 5.2.
 
-    fnomin: Annotated[float, Meta(ge=100, le=100_000)]  # N
-    unloaded_radius: Annotated[float, Meta(ge=0.1, le=1.5)]  # m
-    side: Literal["left", "right"] = "left"  # on which it was measured
-    combining: Combining | None = None  # None: by its own coefficients
+    Its coefficients and scale factors are attributes too, named as in a TIR file but in lower case, for SI
+    units and radians. With qdz1 = 0 it has the brush's trail.
+
+    Attributes:
+        fnomin: The nominal load, in N.
+        unloaded_radius: In m.
+        side: The side of the car for which it was measured.
+        combining: How the two directions share the grip. None goes by its own coefficients.
+    """
+
+    fnomin: Annotated[float, Meta(ge=100, le=100_000)]
+    unloaded_radius: Annotated[float, Meta(ge=0.1, le=1.5)]
+    side: Literal["left", "right"] = "left"
+    combining: Combining | None = None
 
     def __post_init__(self) -> None:
         _require(

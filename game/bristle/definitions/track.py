@@ -219,7 +219,19 @@ class Track(Definition, frozen=True, omit_defaults=True):
 
 
 def plane(grade: float = 0.0, surface: str = "asphalt", water_mm: float = 0.0) -> Track:
-    """An endless plane that rises towards +x."""
+    """An endless plane, to give to `Simulation` as its track.
+
+    Args:
+        grade: Its rise for each metre towards +x, from -5 to 5.
+        surface: A surface's name, such as "asphalt", "gravel" or "snow".
+        water_mm: The depth of water that stands on it, from 0 to 1,000 mm.
+
+    Returns:
+        The track's definition.
+
+    Raises:
+        InputError: For a value out of range. An unknown surface is refused by `Simulation`.
+    """
     try:
         fields = {"name": "plane", "grade": float(grade), "surface": surface, "water_mm": float(water_mm)}
         return msgspec.convert(fields, Track)

@@ -15,22 +15,41 @@ Extrapolated = Annotated[float, Meta(ge=-1e9, le=1e9)]
 
 
 class Carcass(Definition, frozen=True):
-    spring: Rate = 55_000.0  # N/m upwards, with no air
+    """The tyre as a spring.
+
+    Attributes:
+        spring: The vertical rate with no air, in N/m.
+        spring_per_kpa: What each kPa adds to it, in N/m.
+        damper: The vertical damping, in N s/m.
+        relaxation_long, relaxation_lat: The relaxation lengths at the rated load, in m. They set the
+            carcass's stiffness; None takes it from the spring instead.
+        rolling_resistance: A share of the rated load, at the best pressure. It follows the deflection.
+        growth: The radius gained for each rad/s of spin, in m.
+    """
+
+    spring: Rate = 55_000.0
     spring_per_kpa: Annotated[float, Meta(ge=0, le=1e5)] = 800.0
-    damper: Annotated[float, Meta(ge=0, le=1e5)] = 300.0  # N s/m
-    # At the rated load, m. They set the carcass's stiffness; None takes it from the spring instead.
+    damper: Annotated[float, Meta(ge=0, le=1e5)] = 300.0
     relaxation_long: Relaxation | None = None
     relaxation_lat: Relaxation | None = None
-    rolling_resistance: Share = 0.011  # of the rated load, at the best pressure; it follows deflection
-    growth: Annotated[float, Meta(ge=0, le=1e-3)] = 0.0  # m of radius for each rad/s
+    rolling_resistance: Share = 0.011
+    growth: Annotated[float, Meta(ge=0, le=1e-3)] = 0.0
 
 
 class Pressure(Definition, frozen=True):
-    """Grip is whole within the band, falls as a square to `soft` and `hard` (kPa, grip), then is level."""
+    """Grip is whole within the band, falls as a square to `soft` and `hard`, and then is level.
 
-    best_kpa: Kilopascals = 220.0  # at the rated load
+    Attributes:
+        best_kpa: The pressure of the most grip at the rated load, in kPa.
+        best_kpa_per_newton: How much load raises it, in kPa/N.
+        cold_kpa: What it is pumped to, in kPa. None is the best for the wheel's static load, once warm.
+        band_kpa: How far either side of the best the grip is whole, in kPa.
+        soft, hard: A pressure in kPa, and the share of the grip that is left there.
+    """
+
+    best_kpa: Kilopascals = 220.0
     best_kpa_per_newton: Annotated[float, Meta(ge=0, le=1)] = 0.0
-    cold_kpa: Kilopascals | None = None  # None: the best for the wheel's static load, once warm
+    cold_kpa: Kilopascals | None = None
     band_kpa: Annotated[float, Meta(ge=0, le=500)] = 30.0
     soft: tuple[Extrapolated, Share] = (60.0, 0.85)
     hard: tuple[Extrapolated, Share] = (420.0, 0.90)
@@ -41,21 +60,32 @@ class Pressure(Definition, frozen=True):
 
 
 class Heat(Definition, frozen=True):
-    """Grip falls as a square through `cold` and `hot` (°C, grip). The factors are against a street tyre's."""
+    """Grip falls as a square from `best_c` through `cold` and `hot`.
+
+    Attributes:
+        best_c: The surface temperature of the most grip, in °C.
+        start_c: That of a warm start, in °C. None is a working tyre's.
+        cold, hot: A temperature in °C, and the share of the grip that is left there.
+        least_grip: The least share that temperature and pressure together can leave.
+        compounding: At 0 those two losses add, and at 1 their square roots do.
+        from_sliding, from_rolling: The heating by each, as a multiple of a street tyre's.
+        to_road, to_still_air, to_moving_air, to_core: The flow of heat to each, likewise.
+        camber_spread_deg: The camber that puts all the heat on one shoulder, in degrees.
+        pressure_spread_kpa: The excess pressure that puts it all on the middle, in kPa.
+    """
 
     best_c: Celsius = 70.0
-    start_c: Celsius | None = None  # for a warm start; None: a working tyre's
+    start_c: Celsius | None = None
     cold: tuple[Extrapolated, Share] = (10.0, 0.93)
     hot: tuple[Extrapolated, Share] = (115.0, 0.86)
-    least_grip: Share = 0.65  # after temperature and pressure together
-    compounding: Share = 0.0  # 0: the two losses add; 1: their square roots add
+    least_grip: Share = 0.65
+    compounding: Share = 0.0
     from_sliding: Factor = 1.0
     from_rolling: Factor = 1.0
     to_road: Factor = 1.0
     to_still_air: Factor = 1.0
     to_moving_air: Factor = 1.0
     to_core: Factor = 1.0
-    # The camber and the pressure error that put all the heat on one shoulder, or on the middle.
     camber_spread_deg: Annotated[float, Meta(ge=0.1, le=1000)] = 12.0
     pressure_spread_kpa: Annotated[float, Meta(ge=1, le=1e5)] = 400.0
 
@@ -65,36 +95,76 @@ class Heat(Definition, frozen=True):
 
 
 class Wear(Definition, frozen=True):
-    rate: Factor = 1.0  # against a street tyre's
-    # At even steps from new to worn out.
+    """How the tread wears, and what that costs.
+
+    Attributes:
+        rate: A multiple of a street tyre's.
+        grip: Multiples of the law's grip, at even steps from new to worn out.
+        bursts: Whether it bursts when worn out. It then runs on its rim.
+    """
+
+    rate: Factor = 1.0
     grip: Annotated[tuple[Annotated[float, Meta(ge=0, le=2)], ...], Meta(min_length=2, max_length=17)] = (
         1.0,
         0.85,
     )
-    bursts: bool = False  # when worn out; it then runs on its rim
+    bursts: bool = False
 
 
 class Tread(Definition, frozen=True):
-    clears_mm: Annotated[float, Meta(ge=0, le=30)] = 3.0  # of water, when new
-    # On a film of water, against dry and before the road's own wet factor.
+    """How the tread copes with water and loose ground.
+
+    Attributes:
+        clears_mm: The depth of standing water that it clears when new, in mm.
+        wet_grip_long, wet_grip_lat: Grip on a film of water over that in the dry, before the road's own wet
+            factor.
+        loose_bite, soil_bite: Its hold on loose ground and on soil, as multiples of a street tyre's.
+    """
+
+    clears_mm: Annotated[float, Meta(ge=0, le=30)] = 3.0
     wet_grip_long: Annotated[float, Meta(ge=0, le=5)] = 1.0
     wet_grip_lat: Annotated[float, Meta(ge=0, le=5)] = 1.0
-    loose_bite: Annotated[float, Meta(ge=0.1, le=5)] = 1.0  # against a street tyre's
+    loose_bite: Annotated[float, Meta(ge=0.1, le=5)] = 1.0
     soil_bite: Annotated[float, Meta(ge=0.1, le=5)] = 1.0
 
 
 class Rim(Definition, frozen=True):
-    radius: Annotated[float, Meta(ge=0.02, le=1.5)] | None = None  # m; None: two thirds of the tyre's
-    spring: Rate = 750_000.0  # N/m, once the tyre is flat against it
+    """What a flat tyre runs on.
+
+    Attributes:
+        radius: In m. None is two thirds of the tyre's.
+        spring: The vertical rate once the tyre is flat against it, in N/m.
+        damper: The damping then, in N s/m.
+        spark_speed: The speed from which it strikes sparks, in m/s.
+    """
+
+    radius: Annotated[float, Meta(ge=0.02, le=1.5)] | None = None
+    spring: Rate = 750_000.0
     damper: Annotated[float, Meta(ge=0, le=1e5)] = 5000.0
-    spark_speed: Annotated[float, Meta(ge=0, le=1000)] = 3.0  # m/s
+    spark_speed: Annotated[float, Meta(ge=0, le=1000)] = 3.0
 
 
 class Tyre(Definition, frozen=True):
+    """One wheel's tyre, as `load_tyre` gives it. Change a copy with `msgspec.structs.replace`.
+
+    Attributes:
+        name: As shown in menus.
+        radius: Unloaded, in m.
+        width: In m.
+        rated_load: The load that it is made for, at which its other figures hold, in N.
+        law: Its dry force against slip and load: a `Brush`, `SlipCurves`, `Pacejka` or `MagicFormula`.
+        carcass: Its springs and rolling resistance.
+        pressure: Its inflation, and grip against that.
+        heat: How it warms and cools, and grip against temperature.
+        wear: How fast it wears, and grip against that.
+        tread: Its grip in water, on loose ground and on soil.
+        rim: What it runs on when flat.
+    """
+
     name: Name
-    radius: Annotated[float, Meta(ge=0.1, le=1.5)]  # m, unloaded
-    width: Annotated[float, Meta(ge=0.05, le=1.5)]  # m
-    rated_load: Annotated[float, Meta(ge=100, le=100_000)]  # N, the load that it is made for
+    radius: Annotated[float, Meta(ge=0.1, le=1.5)]
+    width: Annotated[float, Meta(ge=0.05, le=1.5)]
+    rated_load: Annotated[float, Meta(ge=100, le=100_000)]
     law: Law
     carcass: Carcass = Carcass()
     pressure: Pressure = Pressure()

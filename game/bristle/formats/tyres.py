@@ -20,7 +20,20 @@ MAX_BASES = 8  # TOML tyres, each built on the next
 
 
 def load_tyre(source: Source, compound: int | str = 0, wheel: str = "FL") -> Tyre:
-    """One wheel's tyre, from a built-in name or a file's path."""
+    """Loads one wheel's tyre.
+
+    Args:
+        source: A built-in name, the name of a file in the user's tyres folder, or a path: to a TOML, TBC, TYR
+            or TIR file, or a Racer car.ini.
+        compound: The number, from 0, or the name of one of the file's compounds.
+        wheel: "FL", "FR", "RL" or "RR". A file may give each its own tyre.
+
+    Returns:
+        The tyre's definition, for `TyreRig` or `Simulation`.
+
+    Raises:
+        InputError: For a name, file, compound or wheel that cannot be used.
+    """
     if wheel not in WHEELS:
         raise unknown_name("wheel", str(wheel), WHEELS)
     return load_tyres(source, compound)[WHEELS.index(wheel)]

@@ -17,9 +17,24 @@ MOST_POINTS = 100_000_000
 
 
 class TyreRig:
-    """Runs the car's own tyre code, with the wheel's load and motion prescribed.
+    """Runs the car's own tyre code, with the wheel's load and motion prescribed and its conditions constant.
 
-    The conditions are held constant. A temperature or pressure of None is the best one for each load.
+    The axes are the wheel's: x forward, y left and z up.
+
+    Args:
+        tyre: As `load_tyre` gives.
+        surface: A surface's name, such as "asphalt", "gravel" or "loam".
+        wetness: Of the road, from 0, dry, to 1, a full film.
+        water_mm: The depth of standing water, in mm.
+        temperature_c: Of the tread, in °C. None is its best.
+        pressure_kpa: In kPa. None is the best for each load.
+        wear: From 0, new, to 1, worn out.
+
+    Attributes:
+        tyre: The tyre on the rig.
+
+    Raises:
+        InputError: For a tyre, name or value that cannot be used.
     """
 
     def __init__(
@@ -53,7 +68,27 @@ class TyreRig:
         slip_ratio: ArrayLike = 0.0,
         camber: ArrayLike = 0.0,
     ) -> Channels:
-        """What `run` settles to. The arguments broadcast."""
+        """What `run` settles to. The arguments broadcast like numpy's.
+
+        Args:
+            load: In N.
+            speed: Of the wheel over the ground, along x, in m/s.
+            slip_angle: atan(vy / |vx|), in rad. A positive one gives a negative `fy`.
+            slip_ratio: (roll speed − speed) / |speed|, so -1 is locked.
+            camber: In rad. Positive leans the top to the right.
+
+        Returns:
+            An array of the broadcast shape for each of these.
+            fx, fy: The ground's force on the tyre, in N.
+            mz: The aligning torque, in N m.
+            drag: The part of `-fx` that is water and soil in the way, in N.
+            sliding, aquaplaning: The shares of the patch that slide, and that water has lifted.
+            patch_length: In m.
+            sinkage: Into soil, in m.
+
+        Raises:
+            InputError: For a value out of range, shapes that do not match, or over 100 million points.
+        """
         load, speed, angle, ratio, camber = _broadcast(
             load=numbers("load", load, 0, MOST_LOAD),
             speed=numbers("speed", speed, -MOST_SPEED, MOST_SPEED),
@@ -73,7 +108,22 @@ class TyreRig:
         roll_speed: ArrayLike | None = None,
         camber: ArrayLike = 0.0,
     ) -> Channels:
-        """One step for each entry, on from the last call. With no `roll_speed` the wheel rolls freely."""
+        """Takes a step of 1/240 s for each entry, on from the last call.
+
+        Each argument is a number, or an array with one entry a step.
+
+        Args:
+            load: In N.
+            vx, vy: The wheel's velocity over the ground, in m/s.
+            roll_speed: Its spin times its rolling radius, in m/s. None rolls freely.
+            camber: In rad. Positive leans the top to the right.
+
+        Returns:
+            The channels of `steady`, with one entry a step.
+
+        Raises:
+            InputError: For a value out of range, or arrays that do not match or are not flat.
+        """
         load, vx, vy, roll_speed, camber = _broadcast(
             load=np.atleast_1d(numbers("load", load, 0, MOST_LOAD)),
             vx=numbers("vx", vx, -MOST_SPEED, MOST_SPEED),
