@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bristle.core.functions import cos, sin
-from bristle.core.library import dtype_of, ffi, lib
+from bristle.core.functions import cos, pooling_on, sin
+from bristle.core.library import dtype_of
 from bristle.core.world import Rows
 from bristle.definitions.base import InputError
 from bristle.definitions.curves import (
@@ -85,13 +85,6 @@ class Centreline:
             raise InputError(f"takes the roads past their limit of {MAX_STATIONS:,} cross-sections")
         spacing = float(along[-1] / count)
         return interpolate(spacing * np.arange(count + 1), along, fine), spacing
-
-
-def pooling_on(slope_squared: Floats) -> Floats:
-    """The rain water that stays on a slope, against that on level ground."""
-    values = np.array(slope_squared, float)
-    lib.br_pooling_on_slopes(ffi.from_buffer("double[]", values), values.size)
-    return values
 
 
 def covered_by(stretches: tuple[Stretch, ...], along: Floats, side: Side = "both") -> Flags:

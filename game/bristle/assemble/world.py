@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from bristle.assemble import cells, obstacles
 from bristle.assemble.land import droop, shape_land
-from bristle.assemble.stations import MAX_STATIONS, Stations, lay_stations, pooling_on
+from bristle.assemble.stations import MAX_STATIONS, Stations, lay_stations
 from bristle.assemble.surface import surface_fields
-from bristle.core.functions import cos, sin
+from bristle.core.functions import cos, pooling_on, sin
 from bristle.core.library import Fields, dtype_of, lib
 from bristle.core.relief import corner_radius, relief
 from bristle.core.world import SKY, Rows, World

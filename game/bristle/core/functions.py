@@ -27,3 +27,10 @@ sin, cos, atan, exp, log = map(_Function, (lib.BR_SIN, lib.BR_COS, lib.BR_ATAN, 
 
 def tan(x: float) -> float:
     return sin(x) / cos(x)
+
+
+def pooling_on(slope_squared: NDArray[Any]) -> NDArray[np.float64]:
+    """The rain water that stays on a slope, against that on level ground."""
+    values = np.array(slope_squared, dtype=np.float64, order="C")
+    lib.br_pooling_on_slopes(ffi.from_buffer("double[]", values), values.size)
+    return values
