@@ -1,7 +1,7 @@
 """After a change to the physics that was meant: `uv run python tests/repin.py`.
 
 It pins every second of the drives in `recording/fixtures`, raises the physics' version if one has changed,
-records a fixture for a format that has none, and pins the fields that have been added. With `--unreleased`,
+records any fixture that is missing, and pins the fields that have been added. With `--unreleased`,
 for as long as nobody holds recordings of this physics, it leaves the version alone.
 """
 
@@ -13,20 +13,42 @@ from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
+import bristle
 from bristle.core.simulation import SAMPLE, joined
+from bristle.definitions.events import Inflate
+from bristle.definitions.laws import Combining
 from bristle.recording import versions
 from bristle.recording.reader import read_recording
 from bristle.sim.replay import Replay
 from support.drives import FIXTURES, RATE, eventful_drive, field_drive
+from support.samples import SAMPLE_TIR61
 from support.schema import breaches, schema_of
 
 PIN, SCHEMA = FIXTURES / "pinned.json", FIXTURES / "schema.json"
-# A recording brings its own car, tyres and track, so only the physics can move these. The quickest go first.
-DRIVES = sorted(
-    [*FIXTURES.glob("*.drive"), *FIXTURES.glob("released/*.drive")], key=lambda p: p.stat().st_size
-)
 _read = cache(read_recording)
+
+
+def drives():
+    """A recording brings its own car, tyres and track, so only the physics can move it. Quickest first."""
+    return sorted(
+        [*FIXTURES.glob("*.drive"), *FIXTURES.glob("released/*.drive")], key=lambda p: p.stat().st_size
+    )
+
+
+def pressure_drive():
+    """On Magic Formula 6.1 tyres, inside their range of pressure and then either side of it."""
+    front = bristle.load_tyre(SAMPLE_TIR61)
+    rear = replace(front, law=replace(front.law, combining=Combining(10)))
+    sim = bristle.Simulation(tyres=(front, front, rear, rear), warm=True)
+    sim.run(1, throttle=1)
+    for kpa in 160.0, 90.0, 380.0:
+        sim.apply(Inflate(kpa))
+        sim.place(speed=25)
+        sim.run(1, steer=0.3, throttle=0.5)
+        sim.run(1, steer=-0.1, brake=1)
+    return sim
 
 
 def seconds_of(path, channels):
@@ -44,7 +66,7 @@ def seconds_of(path, channels):
 
 def first_change(pin):
     """Where the physics first departs from the pin, if it does."""
-    for path in DRIVES:
+    for path in drives():
         pinned, now = pin["drives"].get(path.stem, []), seconds_of(path, pin["channels"])
         if now != pinned:
             second = next(
@@ -61,6 +83,8 @@ def main():
     fixture, physics = FIXTURES / f"format-{versions.FORMAT}.drive", versions.PHYSICS
     if not fixture.exists():
         field_drive(eventful_drive(40)).save(fixture)
+    if not (pressure := FIXTURES / "magic-formula-61.drive").exists():
+        pressure_drive().save(pressure)
     if not breaches(json.loads(SCHEMA.read_text()), schema_of()):
         SCHEMA.write_text(json.dumps(schema_of()) + "\n")
     if not unreleased and (change := first_change(json.loads(PIN.read_text()))):
@@ -68,9 +92,9 @@ def main():
         physics += 1
         source = Path(versions.__file__)
         source.write_text(re.sub(r"PHYSICS = \d+", f"PHYSICS = {physics}", source.read_text()))
-    drives = {path.stem: seconds_of(path, SAMPLE.names) for path in DRIVES}
-    PIN.write_text(json.dumps({"physics": physics, "channels": SAMPLE.names, "drives": drives}) + "\n")
-    print(f"physics {physics}: {sum(map(len, drives.values()))} seconds pinned")
+    pinned = {path.stem: seconds_of(path, SAMPLE.names) for path in drives()}
+    PIN.write_text(json.dumps({"physics": physics, "channels": SAMPLE.names, "drives": pinned}) + "\n")
+    print(f"physics {physics}: {sum(map(len, pinned.values()))} seconds pinned")
 
 
 if __name__ == "__main__":

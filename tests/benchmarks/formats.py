@@ -7,7 +7,6 @@ from statistics import median
 
 import numpy as np
 
-from bristle import InputError
 from bristle.assemble.laws import file_laws
 from bristle.assemble.slip_curve import slip_curve
 from bristle.core.laws import pure_slip_forces
@@ -30,12 +29,9 @@ def seconds(work):
 def load(path):
     """To the core's tables."""
     slip_curve.cache_clear()
-    try:
-        file_laws(
-            load_car(path)[1] if path.name == "car.ini" or path.suffix.lower() == ".res" else load_tyres(path)
-        )
-    except InputError:
-        assert "61" in path.name
+    file_laws(
+        load_car(path)[1] if path.name == "car.ini" or path.suffix.lower() == ".res" else load_tyres(path)
+    )
 
 
 def law_call(path):
@@ -61,5 +57,10 @@ def measure():
             growth = seconds(lambda large=large: load(large)) / seconds(lambda sample=sample: load(sample))
             yield f"a {sample.suffix} file ten times the size", growth, "× the time", "10"
 
-    for name, file in ("TBC", "sample.tbc"), ("Pacejka", "sample.ini"), ("Magic Formula 5.2", "sample.tir"):
+    for name, file in (
+        ("TBC", "sample.tbc"),
+        ("Pacejka", "sample.ini"),
+        ("Magic Formula 5.2", "sample.tir"),
+        ("Magic Formula 6.1", "sample61.tir"),
+    ):
         yield f"the {name} law, four wheels", 1e6 * law_call(FILES / file), "µs", ""

@@ -12,7 +12,16 @@ from bristle.formats.source import read_text
 from bristle.formats.track_files.table import read_table
 from bristle.formats.tyres import load_tyres
 from support.damage import fault, spoiled
-from support.samples import CLASSIC_INI, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, line_of, refusal
+from support.samples import (
+    CLASSIC_INI,
+    SAMPLE_INI,
+    SAMPLE_TBC,
+    SAMPLE_TIR,
+    SAMPLE_TIR61,
+    edited,
+    line_of,
+    refusal,
+)
 
 
 def tyres(path):
@@ -41,7 +50,8 @@ def faults(load, path, count):
 
 
 @pytest.mark.parametrize(
-    ("sample", "load"), [(SAMPLE_TBC, tyres), (SAMPLE_TIR, tyres), (SAMPLE_INI, car), (CLASSIC_INI, car)]
+    ("sample", "load"),
+    [(SAMPLE_TBC, tyres), (SAMPLE_TIR, tyres), (SAMPLE_TIR61, tyres), (SAMPLE_INI, car), (CLASSIC_INI, car)],
 )
 def test_tyres_and_cars(tmp_path, sample, load):
     shutil.copytree(sample.parent, tmp_path, dirs_exist_ok=True)

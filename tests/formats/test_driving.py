@@ -6,10 +6,20 @@ import pytest
 import bristle
 from bristle.formats.tyres import load_tyres
 from support.measures import RATE, drift
-from support.samples import CLASSIC_INI, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, fitting_car, real
+from support.samples import (
+    CLASSIC_INI,
+    SAMPLE_INI,
+    SAMPLE_TBC,
+    SAMPLE_TIR,
+    SAMPLE_TIR61,
+    edited,
+    fitting_car,
+    real,
+)
 
 RACER_CARS = [SAMPLE_INI, *real("racer/*/car.ini")]
 FIRST_TWO = [*real("tbc/OFCR*"), *real("racer/Alfa*/car.ini")]
+VERSION_6 = [SAMPLE_TIR61, *real("tir61/*.tir")]
 TYRES = [SAMPLE_TBC, SAMPLE_INI, SAMPLE_TIR, *real("tbc/*"), *real("racer/**/*.ini"), *real("tir/*.tir")]
 
 
@@ -24,7 +34,7 @@ def assert_near_its_best_temperature(sim, log):
     assert second_half.mean() == pytest.approx(sim.setup.tyres[0].heat.best_c, abs=35)
 
 
-@pytest.mark.parametrize("path", TYRES)
+@pytest.mark.parametrize("path", [*TYRES, *VERSION_6])
 def test_a_tyre_parks_and_laps_on_a_car_of_fitting_mass(path):
     tyres = load_tyres(path)
     sim = bristle.Simulation(fitting_car(tyres), bristle.plane(grade=0.3), tyres)
@@ -95,7 +105,16 @@ def test_a_files_car_goes_light_by_a_fifth(car, kmh):
 
 
 @pytest.mark.parametrize(
-    "path", ["formula", CLASSIC_INI, SAMPLE_TBC, SAMPLE_TIR, *real("racer/*/car.ini"), *real("tbc/[!A]*")]
+    "path",
+    [
+        "formula",
+        CLASSIC_INI,
+        SAMPLE_TBC,
+        SAMPLE_TIR,
+        *VERSION_6,
+        *real("racer/*/car.ini"),
+        *real("tbc/[!A]*"),
+    ],
 )
 def test_the_coupe_goes_light_by_a_fifth_on_a_files_tyres(path):
     torque = steering_ramp(bristle.Simulation("coupe", tyres=path), 70 / 3.6)
@@ -116,7 +135,17 @@ def test_camber_terms_that_would_pull_into_the_turn_stay_out_of_the_steering(tmp
     assert steering_ramp(bristle.Simulation(path), 20)[3:].min() > 0
 
 
-@pytest.mark.parametrize("path", [SAMPLE_INI, SAMPLE_TIR])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("= 1.18", "= 58.8"), ("= 0.095", "= -0.095"), ("= 0.095", "= 3"), ("= 11\nQBZ2", "= 0\nQBZ2")],
+)
+def test_a_wild_aligning_torque_stays_out_of_the_steering(tmp_path, old, new):
+    path = edited(SAMPLE_TIR61, tmp_path, old, new)
+    torque = steering_ramp(bristle.Simulation(tyres=path), 20)
+    assert torque[1:].min() > 0 and torque[-1] < 0.8 * torque.max() < 6
+
+
+@pytest.mark.parametrize("path", [SAMPLE_INI, SAMPLE_TIR, SAMPLE_TIR61])
 def test_a_laws_offsets_cancel_between_left_and_right(path):
     sim = bristle.Simulation(tyres=path)
     sim.place(speed=30)

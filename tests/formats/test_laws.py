@@ -13,7 +13,16 @@ from bristle.formats.tyres import compounds, load_tyres
 from support import formulas
 from support.measures import RATE
 from support.outside import real_file
-from support.samples import CLASSIC_INI, FORMULA_TBC, SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, edited, real
+from support.samples import (
+    CLASSIC_INI,
+    FORMULA_TBC,
+    SAMPLE_INI,
+    SAMPLE_TBC,
+    SAMPLE_TIR,
+    SAMPLE_TIR61,
+    edited,
+    real,
+)
 
 RATIOS = np.r_[-np.geomspace(1, 0.002, 40), np.geomspace(0.002, 2, 40)]
 ANGLES = np.radians(np.r_[-np.geomspace(60, 0.1, 40), np.geomspace(0.1, 60, 40)])
@@ -61,17 +70,17 @@ def test_a_car_ini_follows_its_formulas(path):
                 assert_near(cornering["mz"], mz)
 
 
-@pytest.mark.parametrize("path", [SAMPLE_TIR, *real("tir/*.tir")])
+@pytest.mark.parametrize("path", [SAMPLE_TIR, SAMPLE_TIR61, *real("**/*.tir")])
 def test_a_tir_follows_its_formulas(path):
-    fit, rig = formulas.coefficients(path), rig_of(path)
+    fit, rig = formulas.coefficients(path), rig_of(path, side="left")
     for share, speed in (0.45, 3), (1, 20), (1.9, 60):
         load = share * rig.tyre.rated_load
         for camber in CAMBERS:
-            _, fy, mz = formulas.mf52(fit, 0, ANGLES, load, camber)
+            _, fy, mz = formulas.magic_formula(fit, 0, ANGLES, load, camber)
             cornering = rig.steady(load, speed, ANGLES, 0, camber)
             assert_near(
                 rig.steady(load, speed, 0, RATIOS, camber)["fx"],
-                formulas.mf52(fit, RATIOS, 0, load, camber)[0],
+                formulas.magic_formula(fit, RATIOS, 0, load, camber)[0],
             )
             assert_near(cornering["fy"], fy)
             assert_near(cornering["mz"], mz, 0.01 if path != SAMPLE_TIR else 0.02)
@@ -81,7 +90,7 @@ def test_a_tir_combines_slip_by_its_own_coefficients():
     ratio, angle = np.meshgrid(np.linspace(-0.5, 0.5, 21), np.linspace(-0.4, 0.4, 21))
     for load, camber in (2000, 0.05), (6000, -0.03):
         out = rig_of(SAMPLE_TIR).steady(load, 20, angle, ratio, camber)
-        expected = formulas.mf52(formulas.coefficients(SAMPLE_TIR), ratio, angle, load, camber)
+        expected = formulas.magic_formula(formulas.coefficients(SAMPLE_TIR), ratio, angle, load, camber)
         for channel, values in zip(("fx", "fy", "mz"), expected, strict=True):
             assert_near(out[channel], values, 0.001)
 
@@ -96,7 +105,7 @@ def test_mfeval_agrees():
 
 
 @pytest.mark.parametrize(
-    "path", [SAMPLE_TBC, SAMPLE_INI, SAMPLE_TIR, *real("tbc/OFCR*"), *real("racer/*/car.ini")]
+    "path", [SAMPLE_TBC, SAMPLE_INI, SAMPLE_TIR, SAMPLE_TIR61, *real("tbc/OFCR*"), *real("racer/*/car.ini")]
 )
 def test_stepping_settles_on_the_steady_force(path):
     rig = rig_of(path)
@@ -161,7 +170,7 @@ def test_without_optima_method_3_takes_the_curves_own_peaks():
     )
 
 
-@pytest.mark.parametrize("source", [SAMPLE_INI, SAMPLE_TIR])
+@pytest.mark.parametrize("source", [SAMPLE_INI, SAMPLE_TIR, SAMPLE_TIR61])
 def test_the_methods_agree_in_pure_cornering_and_differ_combined(source):
     rigs = [with_method(method, source) for method in METHODS]
     for rig in rigs:
@@ -225,6 +234,7 @@ def test_method_11_turns_the_sliding_part_against_the_sliding():
 def every_law():
     yield rig_of(SAMPLE_TBC)
     yield rig_of(SAMPLE_TIR)
+    yield rig_of(SAMPLE_TIR61)
     yield rig_of(SAMPLE_INI, b0=2.4, b8=-0.5)  # a fit whose force turns round at high slip
     yield from (with_method(method, source) for method in METHODS for source in (SAMPLE_INI, SAMPLE_TIR))
 
@@ -265,30 +275,33 @@ def test_offsets_are_whole_by_3_m_s_and_vanish_at_rest():
     assert abs(crawling) < 0.02 * abs(whole)
 
 
-def test_a_right_hand_tir_is_the_mirror_image(tmp_path):
-    right = rig_of(edited(SAMPLE_TIR, tmp_path, "'LEFT'", "'RIGHT'"))
+@pytest.mark.parametrize("sample", [SAMPLE_TIR, SAMPLE_TIR61])
+def test_a_right_hand_tir_is_the_mirror_image(tmp_path, sample):
+    right = rig_of(edited(sample, tmp_path, "'LEFT'", "'RIGHT'"))
     ratio, angle = np.meshgrid([-0.2, 0, 0.1], ANGLES)
     mirrored, original = (
         right.steady(5000, 20, -angle, ratio, -0.04),
-        rig_of(SAMPLE_TIR).steady(5000, 20, angle, ratio, 0.04),
+        rig_of(sample).steady(5000, 20, angle, ratio, 0.04),
     )
     for channel, sign in ("fx", 1), ("fy", -1), ("mz", -1):
         assert_near(sign * mirrored[channel], original[channel], 0.0001)
 
 
-def test_a_fit_in_sae_axes_is_turned_over(tmp_path):
-    path = edited(SAMPLE_TIR, tmp_path, "= -19", "= 19")
+@pytest.mark.parametrize(("sample", "pky1"), [(SAMPLE_TIR, 19), (SAMPLE_TIR61, 20)])
+def test_a_fit_in_sae_axes_is_turned_over(tmp_path, sample, pky1):
+    path = edited(sample, tmp_path, f"= -{pky1}", f"= {pky1}")
     ratio, angle = np.meshgrid([-0.2, 0, 0.1], np.linspace(-0.4, 0.4, 41))
     out, (fx, fy, mz) = (
         rig_of(path).steady(5000, 20, angle, ratio, 0.04),
-        formulas.mf52(formulas.coefficients(path), ratio, angle, 5000, 0.04),
+        formulas.magic_formula(formulas.coefficients(path), ratio, angle, 5000, 0.04),
     )
     for channel, expected in ("fx", fx), ("fy", -fy), ("mz", -mz):
         assert_near(out[channel], expected, 0.001)
 
 
-def test_four_wheels_can_have_four_kinds_of_law():
-    tyres = tuple(load_tyres(source)[0] for source in (SAMPLE_INI, "sports-street", SAMPLE_TIR, SAMPLE_TBC))
+@pytest.mark.parametrize("first", [SAMPLE_INI, SAMPLE_TIR61])
+def test_four_wheels_can_have_four_kinds_of_law(first):
+    tyres = tuple(load_tyres(source)[0] for source in (first, "sports-street", SAMPLE_TIR, SAMPLE_TBC))
     sim = bristle.Simulation(tyres=tyres, assists=(), warm=True)
     sim.place(speed=30)
     log = sim.run(1, brake=1, handbrake=1)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import bristle
 from support.outside import ROOT
-from support.samples import SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, stunts_car
+from support.samples import SAMPLE_INI, SAMPLE_TBC, SAMPLE_TIR, SAMPLE_TIR61, stunts_car
 
 NUMBERS = b"0 -0 -1 1e-30 1e-6 0.001 0.05 1 2.5 7 100 9999 1e6 1e29 -1e6 1e999 nan inf".split()
 SCRAPS = [
@@ -25,6 +25,7 @@ SCRAPS = [
 SAMPLES = {
     "tbc": ("tyres", SAMPLE_TBC.read_bytes()),
     "tir": ("tyres", SAMPLE_TIR.read_bytes()),
+    "tir61": ("tyres", SAMPLE_TIR61.read_bytes()),
     "ini-tyres": ("tyres", SAMPLE_INI.read_bytes()),
     "ini-car": ("car", SAMPLE_INI.read_bytes()),
     "res": ("car", stunts_car()),

@@ -1,7 +1,6 @@
 import pytest
 
 from bristle.formats.tyres import load_tyres, read_tyres
-from support.outside import real_file
 from support.samples import SAMPLE_TIR, edited, line_of, refusal
 
 
@@ -55,20 +54,9 @@ def test_what_is_missing_is_estimated_and_typos_are_named(tmp_path):
     assert tyre.law.combining.method == 10
 
 
-@pytest.mark.parametrize(
-    ("new", "cause"),
-    [
-        ("FITTYP = 61", "Magic Formula 6.1"),
-        ("FITTYP = 62", "Magic Formula 6.2"),
-        ("PKY6 = -1", "Magic Formula 6"),
-    ],
-)
-def test_later_versions_are_refused_by_name(tmp_path, new, cause):
+@pytest.mark.parametrize(("new", "cause"), [("FITTYP = 70", "FITTYP 70"), ("PKY6 = -1", "Add FITTYP = 61")])
+def test_an_unknown_version_is_refused_by_name(tmp_path, new, cause):
     assert cause in refusal(load_tyres, edited(SAMPLE_TIR, tmp_path, "FITTYP               = 6", new))
-
-
-def test_a_real_later_version_is_refused():
-    assert "Magic Formula 6.1" in refusal(load_tyres, real_file("tir/MagicFormula61_Parameters.tir"))
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,23 @@ import bristle
 from bristle.formats.cars import load_car
 from support.measures import RATE, alternates, drift, grip, reversals
 from support.outside import real_file
+from support.samples import SAMPLE_TIR61
 
 
 @pytest.fixture(
-    params=["formula", "classic", "tbc/OFCR_2019_Standard.tbc", "racer/Alfa_Romeo_GT_Junior/car.ini"]
+    params=[
+        "formula",
+        "classic",
+        "tbc/OFCR_2019_Standard.tbc",
+        "racer/Alfa_Romeo_GT_Junior/car.ini",
+        "6.1",
+        "tir61/MagicFormula62_Parameters.tir",
+        "tir61/sample.tir",
+    ]
 )
 def tyre(request):
+    if request.param == "6.1":
+        return bristle.load_tyre(SAMPLE_TIR61)
     if "/" in request.param:
         return bristle.load_tyre(real_file(request.param), wheel="RL")
     return load_car(request.param)[1][2]

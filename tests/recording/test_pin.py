@@ -46,4 +46,5 @@ def test_a_small_change_in_any_function_of_the_step_fails_the_pin(planted_core):
     assert {"brush_law", "curves_law", "pacejka_lateral", "ground_law", "add_post", "heat_step"} < set(
         noticed
     )
+    assert {"mf_camber_shift", "mf_factor", "use_pressure_terms"} < set(noticed)
     assert {name for name, seen in noticed.items() if not seen} == set()

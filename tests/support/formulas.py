@@ -128,32 +128,56 @@ def racer_fy_mz(p, angle, load, camber=0):
     return fy, mz + (p.c14 * fz + p.c15) * fz * gamma + p.c16 * fz + p.c17
 
 
-def mf52(p, ratio, angle, fz, camber=0):
-    """Fx, Fy and Mz, under combined slip too."""
+def is_version_6(p):
+    return p.fittyp in (61, 62)
+
+
+def mf_lateral(p, angle, fz, camber, dp):
+    """The pure side force, and its stiffness, peak and two shifts."""
+    fz0 = p.fnomin * p.lfzo
+    dfz = fz / fz0 - 1
+    shy, svy = (p.phy1 + p.phy2 * dfz) * p.lhy, fz * (p.pvy1 + p.pvy2 * dfz) * p.lvy * p.lmuy
+    if is_version_6(p):
+        gy, curving = camber, 1 + p.pey5 * camber**2
+        shape = sin((p.pky4 or 2) * arctan(fz / (fz0 * (p.pky2 + p.pky5 * gy**2) * (1 + p.ppy2 * dp))))
+        ky = p.pky1 * fz0 * (1 + p.ppy1 * dp) * shape * (1 - p.pky3 * abs(gy)) * p.lky
+        leaning = fz * (p.pvy3 + p.pvy4 * dfz) * gy * p.lkyc * p.lmuy
+        shy += (fz * (p.pky6 + p.pky7 * dfz) * (1 + p.ppy5 * dp) * p.lkyc * gy - leaning) / ky
+    else:
+        gy, curving = camber * p.lgay, 1
+        ky = p.pky1 * fz0 * sin(2 * arctan(fz / (p.pky2 * fz0))) * (1 - p.pky3 * abs(gy)) * p.lky
+        leaning = fz * (p.pvy3 + p.pvy4 * dfz) * gy * p.lmuy
+        shy += p.phy3 * gy
+    dy = fz * (p.pdy1 + p.pdy2 * dfz) * (1 + p.ppy3 * dp + p.ppy4 * dp**2) * (1 - p.pdy3 * gy**2) * p.lmuy
+    ey = (p.pey1 + p.pey2 * dfz) * (curving - (p.pey3 + p.pey4 * gy) * np.sign(angle + shy)) * p.ley
+    svy += leaning
+    return magic(ky, p.pcy1 * p.lcy, dy, np.minimum(ey, 1), angle + shy) + svy, ky, dy, shy, svy
+
+
+def magic_formula(p, ratio, angle, fz, camber=0, kpa=None):
+    """Fx, Fy and Mz of version 5.2 or 6.1, under combined slip too."""
+    six = is_version_6(p)
+    dp = (1000 * kpa if kpa else p.inflpres or p.nompres) / p.nompres - 1 if six else 0
     fz0, r0 = p.fnomin * p.lfzo, p.unloaded_radius
-    dfz, gx, gy, gz = fz / fz0 - 1, camber * p.lgax, camber * p.lgay, camber * p.lgaz
+    dfz, gx, gz = fz / fz0 - 1, camber * p.lgax, camber * p.lgaz
 
     x = ratio + (p.phx1 + p.phx2 * dfz) * p.lhx
-    kx = fz * (p.pkx1 + p.pkx2 * dfz) * exp(p.pkx3 * dfz) * p.lkx
-    dx = fz * (p.pdx1 + p.pdx2 * dfz) * (1 - p.pdx3 * gx**2) * p.lmux
+    kx = fz * (p.pkx1 + p.pkx2 * dfz) * exp(p.pkx3 * dfz) * (1 + p.ppx1 * dp + p.ppx2 * dp**2) * p.lkx
+    dx = fz * (p.pdx1 + p.pdx2 * dfz) * (1 + p.ppx3 * dp + p.ppx4 * dp**2) * (1 - p.pdx3 * gx**2) * p.lmux
     ex = np.minimum((p.pex1 + p.pex2 * dfz + p.pex3 * dfz**2) * (1 - p.pex4 * np.sign(x)) * p.lex, 1)
     fx = magic(kx, p.pcx1 * p.lcx, dx, ex, x) + fz * (p.pvx1 + p.pvx2 * dfz) * p.lvx * p.lmux
 
-    shy = (p.phy1 + p.phy2 * dfz) * p.lhy + p.phy3 * gy
-    svy = fz * ((p.pvy1 + p.pvy2 * dfz) * p.lvy + (p.pvy3 + p.pvy4 * dfz) * gy) * p.lmuy
-    ky = p.pky1 * fz0 * sin(2 * arctan(fz / (p.pky2 * fz0))) * (1 - p.pky3 * abs(gy)) * p.lky
-    dy = fz * (p.pdy1 + p.pdy2 * dfz) * (1 - p.pdy3 * gy**2) * p.lmuy
-    ey = np.minimum((p.pey1 + p.pey2 * dfz) * (1 - (p.pey3 + p.pey4 * gy) * np.sign(angle + shy)) * p.ley, 1)
-    fy = magic(ky, p.pcy1 * p.lcy, dy, ey, angle + shy) + svy
+    fy, ky, dy, shy, svy = mf_lateral(p, angle, fz, camber, dp)
 
-    b, e = p.rbx1 * cos(arctan(p.rbx2 * ratio)) * p.lxal, p.rex1 + p.rex2 * dfz
+    b, e = (p.rbx1 + six * p.rbx3 * camber**2) * cos(arctan(p.rbx2 * ratio)) * p.lxal, p.rex1 + p.rex2 * dfz
     fx = fx * cos(phase(b, p.rcx1, e, angle + p.rhx1)) / cos(phase(b, p.rcx1, e, p.rhx1))
     b, e, shift = (
-        p.rby1 * cos(arctan(p.rby2 * (angle - p.rby3))) * p.lyka,
+        (p.rby1 + six * p.rby4 * camber**2) * cos(arctan(p.rby2 * (angle - p.rby3))) * p.lyka,
         p.rey1 + p.rey2 * dfz,
         p.rhy1 + p.rhy2 * dfz,
     )
-    fy = fy * cos(phase(b, p.rcy1, e, ratio + shift)) / cos(phase(b, p.rcy1, e, shift))
+    weight = cos(phase(b, p.rcy1, e, ratio + shift)) / cos(phase(b, p.rcy1, e, shift))
+    fy, trailing = weight * fy, weight * (mf_lateral(p, angle, fz, 0, dp)[0] if six else fy)
     ply = dy * (p.rvy1 + p.rvy2 * dfz + p.rvy3 * camber) * cos(arctan(p.rvy4 * angle))
     ply = ply * sin(p.rvy5 * arctan(p.rvy6 * ratio)) * p.lvyka
 
@@ -166,9 +190,16 @@ def mf52(p, ratio, angle, fz, camber=0):
     et = (p.qez1 + p.qez2 * dfz + p.qez3 * dfz**2) * (
         1 + (p.qez4 + p.qez5 * gz) * 2 / pi * arctan(bt * p.qcz1 * at)
     )
-    trail = dt * cos(phase(bt, p.qcz1, np.minimum(et, 1), equivalent(at))) * cos(angle)
-    dr = fz * ((p.qdz6 + p.qdz7 * dfz) * p.lres + (p.qdz8 + p.qdz9 * dfz) * gz) * r0 * p.lmuy
+    trail = dt * (1 - p.ppz1 * dp) * cos(phase(bt, p.qcz1, np.minimum(et, 1), equivalent(at))) * cos(angle)
+    leaning = p.qdz8 + p.qdz9 * dfz
+    if six:
+        leaning = (leaning * (1 + p.ppz2 * dp) + (p.qdz10 + p.qdz11 * dfz) * abs(gz)) * p.lkzc
+    dr = fz * ((p.qdz6 + p.qdz7 * dfz) * p.lres + leaning * gz) * r0 * p.lmuy
     br = p.qbz9 * p.lky / p.lmuy + p.qbz10 * ky / dy
     residual = dr * cos(arctan(br * equivalent(angle + shy + svy / ky))) * cos(angle)
-    arm = (p.ssz1 + p.ssz2 * (fy + ply) / fz0 + (p.ssz3 + p.ssz4 * dfz) * camber) * r0 * p.ls
-    return fx, fy + ply, -trail * fy + residual + arm * fx
+    arm = (
+        (p.ssz1 + p.ssz2 * (fy + ply) / (p.fnomin if six else fz0) + (p.ssz3 + p.ssz4 * dfz) * camber)
+        * r0
+        * p.ls
+    )
+    return fx, fy + ply, -trail * trailing + residual + arm * fx

@@ -16,11 +16,12 @@ CLASSIC_INI = ROOT / "assets/cars/classic/car.ini"
 SAMPLE_TBC, SAMPLE_INI, SAMPLE_TIR = (
     ROOT / "tests/formats/files" / name for name in ("sample.tbc", "sample.ini", "sample.tir")
 )
+SAMPLE_TIR61 = SAMPLE_TIR.with_name("sample61.tir")
 
 
 def real(pattern):
     """As parameters. Where the files are absent there is one, which skips."""
-    paths = [path for path in sorted(DATA.glob(pattern)) if "Formula61" not in path.name]
+    paths = sorted(DATA.glob(pattern))
     skip = pytest.mark.skip(reason=f"needs ../shared/data/{pattern}")
     return [pytest.param(path, id=f"{path.parent.name}/{path.name}") for path in paths] or [
         pytest.param(None, marks=skip)

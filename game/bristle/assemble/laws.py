@@ -11,17 +11,41 @@ from numpy.typing import NDArray
 from bristle.assemble.peak import peak_index
 from bristle.assemble.slip_curve import slip_curve
 from bristle.core import functions
-from bristle.core.laws import BRUSH, CURVES, MF52, PACEJKA, pure_slip_forces
+from bristle.core.laws import BRUSH, CURVES, MF52, MF61, PACEJKA, pure_slip_forces
 from bristle.core.library import Fields
-from bristle.definitions.laws import Brush, Combining, Grip, Law, MagicFormula, Pacejka, SlipCurves
-from bristle.definitions.tyre import Tyre, TyreSet
+from bristle.definitions.laws import (
+    MF52_COEFFICIENTS,
+    MF52_SCALES,
+    MF61_BY_PRESSURE,
+    MF61_COEFFICIENTS,
+    Brush,
+    Combining,
+    Grip,
+    Law,
+    MagicFormula,
+    MagicFormula61,
+    Pacejka,
+    SlipCurves,
+)
+from bristle.definitions.tyre import TyreSet
 
-_KINDS = {Brush: BRUSH, SlipCurves: CURVES, Pacejka: PACEJKA, MagicFormula: MF52}
+_KINDS = {Brush: BRUSH, SlipCurves: CURVES, Pacejka: PACEJKA, MagicFormula: MF52, MagicFormula61: MF61}
 _PEAK_SEARCH = [n / 1000 for n in range(5, 1001)]
 
 # The Magic Formula's coefficients that change sign in a mirror, and when y and z point the other way.
 _MIRRORED = "phy1 phy2 pvy1 pvy2 pey3 rby3 rhx1 rvy1 rvy2 qhz1 qhz2 qbz4 qdz3 qdz6 qdz7 qez4 ssz1"
-_UPSIDE_DOWN = "pky1 pvy1 pvy2 pvy3 pvy4 rvy1 rvy2 rvy3 qbz10 qdz6 qdz7 qdz8 qdz9 ssz1 ssz3 ssz4"
+_UPSIDE_DOWN = (
+    "pky1 pky6 pky7 pvy1 pvy2 pvy3 pvy4 rvy1 rvy2 rvy3 qbz10 qdz6 qdz7 qdz8 qdz9 qdz10 qdz11 ssz1 ssz3 ssz4"
+)
+_MF52_FIELDS = ("fnomin", "unloaded_radius", *MF52_COEFFICIENTS, *MF52_SCALES)
+_MF61_AT_REST = dict.fromkeys(MF61_COEFFICIENTS, 0.0) | {
+    "pky4": 2.0,
+    "nominal_kpa": 1.0,
+    "least_kpa": 1.0,
+    "most_kpa": 1.0,
+}
+# Scales that the core does not apply. SSZ2 goes by FNOMIN in 6.1, and by FNOMIN × LFZO in the core.
+_SCALED_IN_61 = {"lkyc": "pky6 pky7 pvy3 pvy4", "lkzc": "qdz8 qdz9 qdz10 qdz11", "lfzo": "ssz2"}
 
 
 def file_laws(tyres: TyreSet) -> Fields:
@@ -32,26 +56,12 @@ def file_laws(tyres: TyreSet) -> Fields:
         "brush_trail": [int(_has_brush_trail(law)) for law in laws],
         "curves": _in_lanes(laws, SlipCurves, _curves),
         "pacejka": _in_lanes(laws, Pacejka, _pacejka),
-        "mf52": _in_lanes(laws, MagicFormula, _mf52),
+        "magic_formula": _in_lanes(laws, MagicFormula, _magic_formula),
         "fit": _in_lanes(laws, (Pacejka, MagicFormula), _fit),
     }
     if fields["fit"]:
         _place_optima(fields, tyres)
     return fields
-
-
-def with_safe_torque(tyres: TyreSet) -> TyreSet:
-    """For a car, whose aligning torque reaches the driver's hands."""
-
-    def safe(tyre: Tyre) -> Tyre:
-        if isinstance(tyre.law, Pacejka) and tyre.law.camber_upsets_torque(tyre.rated_load):
-            return structs.replace(tyre, law=structs.replace(tyre.law, c6=0, c10=0, c11=0, c14=0, c15=0))
-        if isinstance(tyre.law, SlipCurves) and tyre.law.trail == "file":  # it would not go light
-            return structs.replace(tyre, law=structs.replace(tyre.law, trail="fading"))
-        return tyre
-
-    fl, fr, rl, rr = map(safe, tyres)
-    return fl, fr, rl, rr
 
 
 def _in_lanes(laws: Sequence[Law], kind: Any, build: Callable[[Any], Fields]) -> Fields:
@@ -116,12 +126,25 @@ def _pacejka(law: Pacejka) -> Fields:
     return {name: value for name, value in structs.asdict(law).items() if name != "combining"}
 
 
-def _mf52(law: MagicFormula) -> Fields:
-    fields = {name: value for name, value in structs.asdict(law).items() if name not in ("combining", "side")}
-    for names, flips in (_MIRRORED, law.side == "right"), (_UPSIDE_DOWN, law.pky1 * law.pky2 * law.lky > 0):
+def _magic_formula(law: MagicFormula) -> Fields:
+    """The core has one struct for both versions. 5.2 leaves the terms of 6.1 at rest."""
+    fields = {name: getattr(law, name) for name in _MF52_FIELDS} | _MF61_AT_REST
+    if isinstance(law, MagicFormula61):
+        fields |= _version_61(law)
+    upside_down = law.pky1 * law.pky2 * law.lky * fields["pky4"] > 0
+    for names, flips in (_MIRRORED, law.side == "right"), (_UPSIDE_DOWN, upside_down):
         if flips:
             fields |= {name: -fields[name] for name in names.split()}
     return fields
+
+
+def _version_61(law: MagicFormula61) -> Fields:
+    fields = {name: getattr(law, name) for name in (*MF61_COEFFICIENTS, "pky4")}
+    for scale, names in _SCALED_IN_61.items():
+        fields |= {name: getattr(law, name) * getattr(law, scale) for name in names.split()}
+    if law.nompres and (kpa := law.pressure_range_kpa()):
+        return fields | {"nominal_kpa": law.nompres / 1000, "least_kpa": kpa[0], "most_kpa": kpa[1]}
+    return fields | dict.fromkeys(MF61_BY_PRESSURE, 0.0)
 
 
 def _fit(law: Pacejka | MagicFormula) -> Fields:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from bristle.assemble.drivetrain import engine_fields, gearbox_fields, wheel_fields
 from bristle.assemble.lanes import SIDES, in_lanes
-from bristle.assemble.laws import with_safe_torque
 from bristle.assemble.stability import (
     Corner,
     gyroscopic_inertia,
@@ -15,6 +14,7 @@ from bristle.assemble.stability import (
     steady_scrub,
 )
 from bristle.assemble.survey import survey
+from bristle.assemble.torque import with_safe_torque
 from bristle.assemble.tyre import spring_rate
 from bristle.assemble.tyres import assemble_tyres
 from bristle.core.car import Model

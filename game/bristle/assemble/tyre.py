@@ -5,7 +5,7 @@ import math
 from bristle.assemble.lanes import along_curve
 from bristle.core.functions import tan
 from bristle.core.library import STEP_RATE, Fields, lib
-from bristle.definitions.laws import Brush
+from bristle.definitions.laws import Brush, MagicFormula61
 from bristle.definitions.tyre import Tyre
 
 AIR_C, ZERO_C, AIR_KPA = 20.0, 273.15, 101.3
@@ -105,13 +105,24 @@ def _carcass(tyre: Tyre, wheel_mass: float) -> Fields:
     }
 
 
+def _bands_kpa(tyre: Tyre) -> tuple[float, float]:
+    """How far below the best pressure, and above it, our own loss of grip starts. A law whose force follows
+    pressure has its range to itself."""
+    law, best, band = tyre.law, tyre.pressure.best_kpa, tyre.pressure.band_kpa
+    if isinstance(law, MagicFormula61) and law.force_follows_pressure() and (kpa := law.pressure_range_kpa()):
+        return max(band, best - kpa[0]), max(band, kpa[1] - best)
+    return band, band
+
+
 def _thermal(tyre: Tyre, static_load: float, warm: bool) -> Fields:
     pressure, heat = tyre.pressure, tyre.heat
+    soft_band, hard_band = _bands_kpa(tyre)
     start_c = (heat.best_c, _working_core_c(tyre)) if heat.start_c is None else (heat.start_c, heat.start_c)
     return {
         "best_kpa": pressure.best_kpa,
         "best_kpa_per_newton": pressure.best_kpa_per_newton,
-        "band_kpa": pressure.band_kpa,
+        "soft_band_kpa": soft_band,
+        "hard_band_kpa": hard_band,
         "soft_span_kpa": max(pressure.best_kpa - pressure.band_kpa - pressure.soft[0], 1.0),
         "soft_loss": math.sqrt(1 - pressure.soft[1]),
         "hard_span_kpa": max(pressure.hard[0] - pressure.best_kpa - pressure.band_kpa, 1.0),

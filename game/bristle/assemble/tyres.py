@@ -11,6 +11,7 @@ from bristle.assemble.tyre import half_patch, tyre_fields
 from bristle.core.laws import pure_slip_forces
 from bristle.core.library import Fields
 from bristle.core.rig import CoreRig
+from bristle.definitions.laws import MagicFormula61
 from bristle.definitions.surface import Surface
 from bristle.definitions.tyre import Tyre, TyreSet
 
@@ -70,10 +71,16 @@ def assemble_rig(
 def _lane(tyre: Tyre, side: float, static_load: float, wheel_mass: float, warm: bool) -> Fields:
     surveys = [survey(tyre, tyre.rated_load * share) for share in SURVEY_LOADS]
     lane = tyre_fields(tyre, side, static_load, wheel_mass, warm) | survey_fields(surveys)
-    for name, relaxation, curve in (
-        ("stiffness_x", tyre.carcass.relaxation_long, surveys[1].long),
-        ("stiffness_y", tyre.carcass.relaxation_lat, surveys[1].lat),
+    law = tyre.law
+    measured = (
+        (law.longitudinal_stiffness, law.lateral_stiffness) if isinstance(law, MagicFormula61) else (0, 0)
+    )
+    for name, relaxation, stiffness, curve in (
+        ("stiffness_x", tyre.carcass.relaxation_long, measured[0], surveys[1].long),
+        ("stiffness_y", tyre.carcass.relaxation_lat, measured[1], surveys[1].lat),
     ):
+        if relaxation is None and stiffness:  # the format's length has the patch in it already
+            relaxation = curve.stiffness * tyre.rated_load / stiffness
         if relaxation is not None:
             # Relaxation length is slip stiffness over carcass stiffness, plus half the patch.
             wound = max(relaxation - half_patch(tyre, tyre.rated_load), 0.01)

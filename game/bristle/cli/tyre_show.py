@@ -6,6 +6,7 @@ from math import degrees
 from rich import box
 from rich.table import Table
 
+from bristle.assemble.torque import torque_fault
 from bristle.cli import options, tyre_lab
 from bristle.cli.report import print_report
 from bristle.cli.terminal import console
@@ -54,6 +55,8 @@ def show(
     if warning := load_warning(load_car(car or "coupe")[0], tyres):
         report.note(warning)
     chosen = tyres[WHEELS.index(wheel)]
+    if fault := torque_fault(chosen):
+        report.note(f"Its aligning torque {fault}. On a car it is the brush's; on the rig it is the file's.")
     loads = [load] if load else [share * chosen.rated_load for share in LOADS]
     columns = [figures(chosen, each, speed, pressure) for each in loads]
 

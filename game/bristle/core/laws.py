@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from bristle.core.library import Fields, ffi, lib
 
 CURVE_CELLS: int = lib.BR_CURVE_CELLS
-BRUSH, CURVES, PACEJKA, MF52 = lib.BR_BRUSH_LAW, lib.BR_CURVES_LAW, lib.BR_PACEJKA_LAW, lib.BR_MF52_LAW
+BRUSH, CURVES, PACEJKA = lib.BR_BRUSH_LAW, lib.BR_CURVES_LAW, lib.BR_PACEJKA_LAW
+MF52, MF61 = lib.BR_MF52_LAW, lib.BR_MF61_LAW
 
 
 def pure_slip_forces(laws: Fields, loads: Sequence[float], slips: Sequence[float]) -> NDArray[np.float32]:

@@ -13,6 +13,8 @@ Friction = Annotated[float, Meta(ge=0.05, le=5)]
 Load = Annotated[float, Meta(ge=1, le=1e7)]
 PeakSlip = Annotated[float, Meta(ge=0.005, le=2)]
 Tuning = Annotated[float, Meta(ge=0, le=10)]
+Pascals = Annotated[float, Meta(ge=1e3, le=1e8)]
+CarcassStiffness = Annotated[float, Meta(ge=1e3, le=1e8)]
 MAX_CURVE_POINTS = 4096
 
 
@@ -149,12 +151,22 @@ MF52_SCALES = (
     *("lfzo", "lcx", "lmux", "lex", "lkx", "lhx", "lvx", "lgax", "lcy", "lmuy", "ley", "lky", "lhy", "lvy"),
     *("lgay", "ltr", "lres", "lgaz", "lxal", "lyka", "lvyka", "ls"),
 )
+# What version 6.1 drops, and what it adds.
+MF52_ONLY = ("phy3", "lgax", "lgay", "lgaz")
+MF61_FORCE_BY_PRESSURE = _series(ppx=4, ppy=5)
+MF61_BY_PRESSURE = (*MF61_FORCE_BY_PRESSURE, "ppz1", "ppz2", "pcfx3", "pcfy3", "qsy8")
+MF61_COEFFICIENTS = (
+    *MF61_BY_PRESSURE,
+    *_series(pcfx=2, pcfy=2),
+    *("pky5", "pky6", "pky7", "pey5", "rbx3", "rby4", "qdz10", "qdz11"),
+)
+MF61_SCALES = ("lkyc", "lkzc")
 
 
-def _coefficients(zeros: tuple[str, ...], ones: tuple[str, ...] = ()) -> Any:
+def _coefficients(zeros: tuple[str, ...], ones: tuple[str, ...] = (), base: type = Definition) -> Any:
     fields = [(name, Annotated[float, Meta(ge=-1e6, le=1e6)], 0.0) for name in zeros]
     fields += [(name, Annotated[float, Meta(ge=-100, le=100)], 1.0) for name in ones]
-    return defstruct("Coefficients", fields, bases=(Definition,), frozen=True, kw_only=True)
+    return defstruct("Coefficients", fields, bases=(base,), frozen=True, kw_only=True)
 
 
 def _require(*ranges: tuple[str, float, float, float]) -> None:
@@ -230,4 +242,47 @@ class MagicFormula(_MagicFormulaCoefficients, frozen=True, tag="mf52"):  # type:
         )
 
 
-Law = Brush | SlipCurves | Pacejka | MagicFormula
+_Version61Coefficients: Any = _coefficients(MF61_COEFFICIENTS, MF61_SCALES, MagicFormula)
+
+
+class MagicFormula61(_Version61Coefficients, frozen=True, kw_only=True, tag="mf61"):  # type: ignore[misc, call-arg]
+    """Magic Formula 6.1, and 6.2, which has the same forces. It is a `MagicFormula` with more terms.
+
+    Attributes:
+        pky4: The shape of cornering stiffness against load, which 5.2 fixes at 2.
+        nompres: The nominal pressure, in Pa. With None, no pressure term applies.
+        presmin, presmax: The range of pressure that was measured, in Pa. None is 30 % from the nominal.
+        longitudinal_stiffness, lateral_stiffness: The carcass's, in N/m. They give the relaxation lengths,
+            where the tyre's `carcass` has none.
+    """
+
+    pky4: Annotated[float, Meta(ge=-1e6, le=1e6)] = 2.0
+    nompres: Annotated[float, Meta(ge=30e3, le=1.5e6)] | None = None
+    presmin: Pascals | None = None
+    presmax: Pascals | None = None
+    longitudinal_stiffness: CarcassStiffness | None = None
+    lateral_stiffness: CarcassStiffness | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require(("pky4, the shape of cornering stiffness against load,", abs(self.pky4), 0.01, 100))
+        for name in MF52_ONLY:
+            if getattr(self, name) != (name in MF52_SCALES):
+                raise ValueError(f"{name} is not in Magic Formula 6.1, which has pky6, pky7, lkyc and lkzc")
+        if self.presmin and self.presmax and self.presmin > self.presmax:
+            raise ValueError("presmin must not exceed presmax")
+
+    def pressure_range_kpa(self) -> tuple[float, float] | None:
+        """Where the pressure terms apply: the measured range, and a tenth of the nominal pressure beyond."""
+        if not self.nompres:
+            return None
+        nominal = self.nompres
+        low = min(max(self.presmin or 0.7 * nominal, 0.25 * nominal), nominal)
+        high = max(min(self.presmax or 1.3 * nominal, 2 * nominal), nominal)
+        return (low - 0.1 * nominal) / 1000, (high + 0.1 * nominal) / 1000
+
+    def force_follows_pressure(self) -> bool:
+        return bool(self.nompres) and any(getattr(self, name) for name in MF61_FORCE_BY_PRESSURE)
+
+
+Law = Brush | SlipCurves | Pacejka | MagicFormula | MagicFormula61

@@ -152,7 +152,8 @@ class Tyre(Definition, frozen=True):
         radius: Unloaded, in m.
         width: In m.
         rated_load: The load that it is made for, at which its other figures hold, in N.
-        law: Its dry force against slip and load: a `Brush`, `SlipCurves`, `Pacejka` or `MagicFormula`.
+        law: Its dry force against slip and load: a `Brush`, `SlipCurves`, `Pacejka`, `MagicFormula` or
+            `MagicFormula61`.
         carcass: Its springs and rolling resistance.
         pressure: Its inflation, and grip against that.
         heat: How it warms and cools, and grip against temperature.

@@ -45,7 +45,7 @@ def street_tyre(
 
 
 def lacks_combined_slip(coefficients: Fields, report: Report) -> bool:
-    """Of a Magic Formula 5.2 law. With weights missing, a locked wheel would still corner."""
+    """Of a Magic Formula law. With weights missing, a locked wheel would still corner."""
     lacks = not all(coefficients.get(name) for name in ("rbx1", "rcx1", "rby1", "rcy1"))
     if lacks:
         report.estimated["combined slip"] = (
@@ -57,5 +57,7 @@ def lacks_combined_slip(coefficients: Fields, report: Report) -> bool:
 def note_mf52_gaps(coefficients: Fields, report: Report) -> None:
     if not coefficients.get("qdz1"):
         report.estimated["trail"] = "the brush's own, as there is no QDZ1"
-    if (coefficients.get("pky1") or 0) * (coefficients.get("pky2") or 0) > 0:
+    if (coefficients.get("pky1") or 0) * (coefficients.get("pky2") or 0) * (
+        coefficients.get("pky4") or 2
+    ) > 0:
         report.note("PKY1 is positive, so the fit is in SAE axes; its forces are turned into ISO axes.")

@@ -13,7 +13,7 @@ class Kind(Enum):
     TOML = "Bristle TOML"
     TBC = "rFactor TBC or TYR"
     RACER = "Racer car.ini"
-    TIR = "Magic Formula 5.2 .tir"
+    TIR = "Magic Formula .tir"
     STUNTS = "Stunts CAR*.RES"
     CIRCUIT = "circuit CSV"
 
@@ -37,6 +37,7 @@ _BY_LINES: tuple[tuple[tuple[str, ...], Kind | str], ...] = (
     ((r"\[ *(compound|slipcurve) *\]",), Kind.TBC),
     ((r"\[(mdi_header|(lateral|longitudinal)_coefficients)\]",), Kind.TIR),
     ((r"(pacejka|wheel\d|susp\d|body|car)[ \t]*+(~|(;.*+)?\s*+\{)",), Kind.RACER),
+    ((r"fittyp[ \t]*=",), Kind.TIR),  # some have no usual heading; a car.ini may have this key too
     ((r"\[header\]", r"\[basic\]"), "Assetto Corsa's car.ini, which has nothing to do with Racer's"),
     ((r"\[header\]", r"\[front\]"), "an Assetto Corsa tyre or suspension file, which Bristle cannot use"),
     ((r"\[(quasistaticanalysis|realtime|lookupv2)\]",), f"an rFactor 2 .tgm tyre. {_TBC_INSTEAD}"),

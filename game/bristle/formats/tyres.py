@@ -13,7 +13,7 @@ from bristle.formats.report import Report
 from bristle.formats.source import Source, beside, find, listed_file, named_files, unknown_name
 from bristle.formats.tbc.sections import read_sections
 from bristle.formats.tbc.tyre import compound_names, compound_number, read_tbc
-from bristle.formats.tir import read_tir
+from bristle.formats.tir.tyre import read_tir
 from bristle.formats.toml import from_table, keys_of, parse_toml
 
 MAX_BASES = 8  # TOML tyres, each built on the next

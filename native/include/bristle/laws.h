@@ -4,7 +4,7 @@
 
 #include "base.h"
 
-typedef enum { BR_BRUSH_LAW, BR_CURVES_LAW, BR_PACEJKA_LAW, BR_MF52_LAW } BrLawKind;
+typedef enum { BR_BRUSH_LAW, BR_CURVES_LAW, BR_PACEJKA_LAW, BR_MF52_LAW, BR_MF61_LAW } BrLawKind;
 
 enum { BR_CURVE_CELLS = 128 };
 
@@ -67,7 +67,12 @@ typedef struct {
     BrLanes rby1, rby2, rby3, rcy1, rey1, rey2, rhy1, rhy2, rvy1, rvy2, rvy3, rvy4, rvy5, rvy6;
     BrLanes qbz1, qbz2, qbz3, qbz4, qbz5, qbz9, qbz10, qcz1, qdz1, qdz2, qdz3, qdz4, qdz6, qdz7, qdz8, qdz9;
     BrLanes qez1, qez2, qez3, qez4, qez5, qhz1, qhz2, qhz3, qhz4, ssz1, ssz2, ssz3, ssz4;
-} BrMf52Law;
+    // Version 6.1's. LKYC and LKZC have been multiplied into the coefficients that they scale.
+    BrLanes nominal_kpa, least_kpa, most_kpa; // the pressure terms are held outside this range
+    BrLanes ppx1, ppx2, ppx3, ppx4, ppy1, ppy2, ppy3, ppy4, ppy5, ppz1, ppz2, qsy8;
+    BrLanes pky4, pky5, pky6, pky7, pey5, rbx3, rby4, qdz10, qdz11;
+    BrLanes pcfx1, pcfx2, pcfx3, pcfy1, pcfy2, pcfy3;
+} BrMagicFormula;
 
 // What the two formula laws share.
 typedef struct {
@@ -80,11 +85,11 @@ typedef struct {
     BrInts brush_trail; // not 0 where the aligning torque is the brush's, for want of a usable one
     BrFit fit;
     BrPacejkaLaw pacejka;
-    BrMf52Law mf52;
+    BrMagicFormula magic_formula;
     BrCurvesLaw curves;
 } BrFileLaws;
 
 // Each wheel's braking and cornering force, in N, at each of `count` pure slips (a ratio, and a tangent),
-// under its load and with no offsets. The forces are count × 4 floats.
+// under its load, at its nominal pressure and with no offsets. The forces are count × 4 floats.
 BR_API void br_pure_slip_forces(const BrFileLaws *laws, const float *loads, const float *slips, int64_t count,
                                 float *braking, float *cornering);

@@ -39,7 +39,8 @@ typedef struct {
 
 // Each `_loss` is the square root of the grip lost.
 typedef struct {
-    BrLanes best_kpa, best_kpa_per_newton, band_kpa;
+    BrLanes best_kpa, best_kpa_per_newton;
+    BrLanes soft_band_kpa, hard_band_kpa; // no grip is lost this far below the best, and above it
     BrLanes soft_span_kpa, soft_loss, hard_span_kpa, hard_loss;
     BrLanes best_c, cold_loss_per_k, hot_loss_per_k;
     BrLanes compounding, least_grip;

@@ -25,14 +25,16 @@ INLINE Lanes by_load(const BrByLoad *figure, Lanes over_rated) {
            (figure->heavy - figure->rated) * heavier;
 }
 
+INLINE Lanes air_spring(const BrCarcass *carcass, Lanes kpa) {
+    return clamp(carcass->spring + carcass->spring_per_kpa * kpa, BURST_SPRING, carcass->most_spring);
+}
+
 // Less air makes the carcass softer every way, and the patch longer. Returns that softening.
 INLINE Lanes inflate_carcass(const BrTyres *tyres, BrCondition *condition, const Surroundings *at,
                              Mask burst) {
     const BrCarcass *carcass = &tyres->carcass;
-    Lanes spring = clamp(carcass->spring + carcass->spring_per_kpa * at->pressure_kpa, BURST_SPRING,
-                         carcass->most_spring);
-    Lanes best_spring = clamp(carcass->spring + carcass->spring_per_kpa * tyres->thermal.best_kpa,
-                              BURST_SPRING, carcass->most_spring);
+    Lanes spring = air_spring(carcass, at->pressure_kpa);
+    Lanes best_spring = air_spring(carcass, tyres->thermal.best_kpa);
     Lanes per_spring = 1 / spring, softening = best_spring * per_spring;
     Lanes deflection = lesser(at->load * per_spring, carcass->rim_gap);
     condition->pressure_kpa = at->pressure_kpa;
@@ -44,6 +46,32 @@ INLINE Lanes inflate_carcass(const BrTyres *tyres, BrCondition *condition, const
     condition->rolling_radius = condition->radius - deflection * (1 / 3.0f);
     condition->rolling = carcass->rolling * per_spring;
     return softening;
+}
+
+// The survey saw the best pressure only, so its figures are moved by a Magic Formula 6.1's pressure terms.
+INLINE void use_pressure_terms(const BrTyres *tyres, BrCondition *condition, const Surroundings *at) {
+    const BrMagicFormula *p = &tyres->laws.magic_formula;
+    Mask has_terms = tyres->laws.kind == BR_MF61_LAW;
+    Lanes best_kpa = best_pressure(tyres, at->load);
+    PressureEffects by =
+        mf61_pressure_effects(&tyres->laws, greater(at->load, 1), at->pressure_kpa, best_kpa);
+
+    Lanes later_x = choose(has_terms, clamp(by.friction_x / by.stiffness_x, 0.5f, 1.5f), 1);
+    Lanes later_y = choose(has_terms, clamp(by.friction_y / by.stiffness_y, 0.5f, 1.5f), 1);
+    condition->peak_x *= later_x;
+    condition->peak_y *= later_y;
+    condition->per_reach_x /= later_x;
+    condition->per_reach_y /= later_y;
+    condition->stiffness_x *= choose(has_terms, by.stiffness_x, 1);
+    condition->stiffness_y *= choose(has_terms, by.stiffness_y, 1);
+    condition->friction *= choose(has_terms, lesser(by.friction_x, by.friction_y), 1);
+
+    // Where the file has a term, it replaces inflate_carcass's softening as far as the fit holds.
+    Lanes undone =
+        air_spring(&tyres->carcass, by.held_kpa) / air_spring(&tyres->carcass, tyres->thermal.best_kpa);
+    condition->compliance_x *= choose(has_terms, choose(p->pcfx3 != 0, undone, 1) / by.carcass_x, 1);
+    condition->compliance_y *= choose(has_terms, choose(p->pcfy3 != 0, undone, 1) / by.carcass_y, 1);
+    condition->rolling *= choose(has_terms & (p->qsy8 != 0), undone * by.rolling, 1);
 }
 
 INLINE void use_ground_law(const BrTyres *tyres, BrCondition *condition, const BrFooting *footing,
@@ -78,7 +106,6 @@ INLINE void update_condition(const BrTyres *tyres, BrCondition *condition, const
     const BrSurvey *survey = &tyres->survey;
     Mask burst = is_burst(tyres, heat), from_file = tyres->laws.kind != 0;
     Lanes softening = inflate_carcass(tyres, condition, at, burst), over_rated = at->load / tyres->rated_load;
-    condition->rolling += figures[BR_ROLLING];
 
     meet_water(tyres, condition, heat->wear, at->film, at->water_mm, at->speed);
     Lanes grip = thermal_grip(tyres, surface_temperature(heat), at->pressure_kpa, at->load) *
@@ -86,7 +113,7 @@ INLINE void update_condition(const BrTyres *tyres, BrCondition *condition, const
     condition->grip_x = grip * grip_in_water(condition, figures[BR_WET_GRIP] * tyres->tread.wet_grip_x);
     condition->grip_y = grip * grip_in_water(condition, figures[BR_WET_GRIP] * tyres->tread.wet_grip_y);
 
-    // A soft tyre peaks later. A file's curves say nothing of that, and are left as they are.
+    // A soft tyre peaks later. A file's curves are left as they are.
     Lanes slip_scale = figures[BR_SLIP_SCALE] * choose(from_file, 1, 0.7f + 0.3f * lesser(softening, 3));
     Lanes dry_friction = by_load(&survey->friction, over_rated);
     condition->per_slip_scale = 1 / slip_scale;
@@ -101,7 +128,10 @@ INLINE void update_condition(const BrTyres *tyres, BrCondition *condition, const
         1 / choose(from_file, FILE_REACH * condition->peak_x, tyres->brush.full_slip_x * slip_scale);
     condition->per_reach_y =
         1 / choose(from_file, FILE_REACH * condition->peak_y, tyres->brush.full_slip_y * slip_scale);
+    if (RARELY(any(tyres->laws.kind == BR_MF61_LAW)))
+        use_pressure_terms(tyres, condition, at);
 
+    condition->rolling += figures[BR_ROLLING];
     condition->yielding = figures[BR_YIELDING];
     condition->ground_friction = condition->settled_sinkage = 0;
     if (any(condition->yielding > 0))

@@ -1,8 +1,13 @@
 #include "tyre/file_law.h"
 
 #include "tyre/laws/curves.h"
-#include "tyre/laws/mf52.h"
+#include "tyre/laws/magic_formula.h"
 #include "tyre/laws/pacejka.h"
+
+// Kept out of file_law, whose other laws would run slower beside it.
+__attribute__((noinline)) static Force mf61_law(const BrFileLaws *laws, const Slip *slip) {
+    return mf_law(laws, slip, true);
+}
 
 Force file_law(const BrFileLaws *laws, const Slip *slip) {
     Force force = {};
@@ -11,15 +16,39 @@ Force file_law(const BrFileLaws *laws, const Slip *slip) {
     if (any(laws->kind == BR_PACEJKA_LAW))
         force = choose_force(laws->kind == BR_PACEJKA_LAW, pacejka_law(laws, slip), force);
     if (any(laws->kind == BR_MF52_LAW))
-        force = choose_force(laws->kind == BR_MF52_LAW, mf52_law(laws, slip), force);
+        force = choose_force(laws->kind == BR_MF52_LAW, mf_law(laws, slip, false), force);
+    if (RARELY(any(laws->kind == BR_MF61_LAW)))
+        force = choose_force(laws->kind == BR_MF61_LAW, mf61_law(laws, slip), force);
     return force;
+}
+
+PressureEffects mf61_pressure_effects(const BrFileLaws *laws, Lanes load, Lanes kpa, Lanes best_kpa) {
+    const BrMagicFormula *p = &laws->magic_formula;
+    Lanes top_load = lesser(laws->fit.top_load_long, laws->fit.top_load_lat);
+    MfState now = mf_state(p, &(Slip){.load = load, .pressure_kpa = kpa}, top_load, true);
+    MfState best = mf_state(p, &(Slip){.load = load, .pressure_kpa = best_kpa}, top_load, true);
+    Magic along = mf_longitudinal(p, &now), best_along = mf_longitudinal(p, &best);
+    Magic across = mf_lateral(p, &now), best_across = mf_lateral(p, &best);
+    Lanes rolling = power(1 + now.dpi, p->qsy8);
+    return (PressureEffects){
+        .held_kpa = mf_pressure(p, kpa),
+        .stiffness_x = along.stiffness / best_along.stiffness,
+        .stiffness_y = across.stiffness / best_across.stiffness,
+        .friction_x = along.d / best_along.d,
+        .friction_y = across.d / best_across.d,
+        .carcass_x = mf_factor(p->pcfx1, p->pcfx2, now.dfz) * mf_factor(p->pcfx3, 0, now.dpi),
+        .carcass_y = mf_factor(p->pcfy1, p->pcfy2, now.dfz) * mf_factor(p->pcfy3, 0, now.dpi),
+        .rolling = clamp(rolling, LEAST_FACTOR, MOST_FACTOR),
+    };
 }
 
 void br_pure_slip_forces(const BrFileLaws *laws, const float *loads, const float *slips, int64_t count,
                          float *braking, float *cornering) {
-    Lanes load = *(const Lanes *)loads;
+    Lanes load = *(const Lanes *)loads, kpa = laws->magic_formula.nominal_kpa;
     for (int64_t i = 0; i < count; i++) {
-        ((Lanes *)braking)[i] = -file_law(laws, &(Slip){.ratio = -slips[i], .load = load}).fx;
-        ((Lanes *)cornering)[i] = -file_law(laws, &(Slip){.tangent = slips[i], .load = load}).fy;
+        ((Lanes *)braking)[i] =
+            -file_law(laws, &(Slip){.ratio = -slips[i], .load = load, .pressure_kpa = kpa}).fx;
+        ((Lanes *)cornering)[i] =
+            -file_law(laws, &(Slip){.tangent = slips[i], .load = load, .pressure_kpa = kpa}).fy;
     }
 }

@@ -3,6 +3,17 @@
 
 #include "tyre/laws/slip.h"
 
-// Dry, unworn, at the best temperature and pressure. Zero in the lanes of a brush.
+// Dry, unworn and at the best temperature. Zero in the lanes of a brush.
 // Not inline: it is large, and a car on brushes should not carry it in its step.
 Force file_law(const BrFileLaws *laws, const Slip *slip);
+
+// What a Magic Formula 6.1 says of its tyre at some load and pressure, besides its force.
+typedef struct {
+    Lanes held_kpa;                 // the nearest pressure at which the fit holds
+    Lanes stiffness_x, stiffness_y; // slip stiffness, over that at the best pressure
+    Lanes friction_x, friction_y;   // likewise
+    Lanes carcass_x, carcass_y;     // stiffness, over that at the nominal load and pressure
+    Lanes rolling;                  // resistance, over that at the nominal pressure
+} PressureEffects;
+
+PressureEffects mf61_pressure_effects(const BrFileLaws *laws, Lanes load, Lanes kpa, Lanes best_kpa);

@@ -39,6 +39,7 @@ INLINE Force law_from_file(const BrTyres *tyres, BrFootprint *patch, const BrCon
         .speed = magnitude(contact->vx),
         .offsets = lesser(magnitude(contact->vx) * (1 / OFFSET_SPEED), 1),
         .patch = half_length,
+        .pressure_kpa = condition->pressure_kpa,
     };
     Lanes way = with_sign(1, patch->heading), other_share = 0.5f - 0.5f * magnitude(patch->heading);
     Force force = mirrored_law(tyres, slip, way);

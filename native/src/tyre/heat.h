@@ -40,8 +40,9 @@ INLINE Lanes thermal_grip(const BrTyres *tyres, Lanes surface_c, Lanes pressure_
     Lanes warmer = surface_c - thermal->best_c;
     Lanes by_heat = magnitude(warmer) * choose(warmer < 0, thermal->cold_loss_per_k, thermal->hot_loss_per_k);
     Lanes harder = (pressure_kpa / best_pressure(tyres, load) - 1) * thermal->best_kpa;
+    Lanes band = choose(harder < 0, thermal->soft_band_kpa, thermal->hard_band_kpa);
     Lanes span = choose(harder < 0, thermal->soft_span_kpa, thermal->hard_span_kpa);
-    Lanes by_air = saturate((magnitude(harder) - thermal->band_kpa) / span) *
+    Lanes by_air = saturate((magnitude(harder) - band) / span) *
                    choose(harder < 0, thermal->soft_loss, thermal->hard_loss);
     Lanes loss = square(by_heat) + square(by_air) + 2 * thermal->compounding * by_heat * by_air;
     return greater(1 - loss, thermal->least_grip);

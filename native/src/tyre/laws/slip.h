@@ -13,6 +13,7 @@ typedef struct {
     Lanes speed;   // m/s along the wheel, never negative
     Lanes offsets; // share of the law's shifts that applies: 0 at rest, 1 from 3 m/s
     Lanes patch;   // m, half the patch's length, for a law that takes the brush's trail
+    Lanes pressure_kpa;
 } Slip;
 
 typedef struct {
