@@ -184,6 +184,7 @@ def test_there_is_room_for_thirty_two_and_a_car_that_is_not_there_is_refused(tmp
         lambda: sim.apply(Reset(entrant=1)),
         lambda: sim.apply(Inflate(200, entrant=-1)),
         lambda: sim.add_car(skill=2),
+        lambda: sim.add_car(x=np.zeros(2), y=""),
         lambda: sim.add_car("cuope"),
         lambda: bristle.replay(tmp_path / "a.drive", entrant=1),
     ):
@@ -260,3 +261,40 @@ def test_play_gives_what_run_does(tmp_path):
     played = bristle.Simulation().play(bristle.read_controls(tmp_path / "a.csv"))
     run = bristle.Simulation().run(1, throttle=0.3, steer=-0.1)
     assert (type(played), played.rows.tobytes()) == (type(run), run.rows.tobytes())
+
+
+def test_taking_over_a_held_drive_keeps_the_wet_road_and_every_cars_air(tmp_path):
+    sim = bristle.Simulation(rain_mm_h=40)
+    sim.apply(Inflate(130, entrant=sim.add_car("hatch")))
+    sim.apply(Rain(0))
+    sim.run(4)
+    sim.save(tmp_path / "a.drive")
+    taken = open_playback(read_recording(tmp_path / "a.drive"), as_driven=True).car.take_over(4 * RATE)
+    for each in (sim, taken):
+        each.run(0.1)
+    for name in ("wetness", "level_water_mm", "pressure_kpa"):
+        assert taken.samples[name] == pytest.approx(sim.samples[name], rel=0.01)
+    taken.save(tmp_path / "b.drive")
+    assert bristle.verify(tmp_path / "b.drive")
+
+
+def test_the_command_knows_when_a_car_entered_and_which_it_was(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    sim = bristle.Simulation()
+    sim.run(2)
+    sim.save("alone.drive")
+    sim.add_car("hatch")
+    sim.run(1)
+    sim.rewind(1.5)
+    sim.add_car("truck", speed=5)
+    sim.run(4)
+    sim.save("a.drive")
+    assert read_recording(tmp_path / "a.drive").tape.entry_of(1).car.name == "Truck"
+    for options, status in (
+        ("--csv a.csv", 0),
+        ("--until 5 --diff a.csv", 0),
+        ("--until 1 --controls b.csv", 2),
+        ("--diff alone.drive", 2),
+    ):
+        assert main(["replay", "a.drive", "--entrant", "1", *options.split()]) == status
+        assert ("car 1" in capsys.readouterr().err) == bool(status)

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bristle.cli import replay_outputs as outputs
-from bristle.core.library import STEP_RATE
 from bristle.core.simulation import PAGE_STEPS, POSE_STEPS, SAMPLE
 from bristle.definitions.base import InputError
 from bristle.formats.output import is_closed_pipe
 from bristle.recording.ghosts import Lap
 from bristle.recording.lap_list import laps_on
-from bristle.recording.reader import Recording, read_recording
+from bristle.recording.reader import Recording
 from bristle.recording.tape import Rows
 from bristle.recording.trace import TRACE, trace_rows
 from bristle.recording.writer import write_recording
@@ -118,8 +117,10 @@ def _work(recording: Recording, changes: WhatIf, job: Job, lines: list[str], not
         status = DIFFERS if difference else status
     shows_original = job.plot or (not changes and (job.laps or (job.csv and not job.as_driven)))
     differs = bool(shows_original or job.controls or job.save) and not repeats(recording, job.until)
-    if differs:
-        notices.append(f"{recording.path}: {(held_notice if shows_original else _free_notice)(recording)}")
+    if differs and shows_original:
+        notices.append(f"{recording.path}: {held_notice(recording)}")
+    if differs and (job.controls or job.save):
+        notices.append(f"{recording.path}: {_free_notice(recording)}")
     held = differs and not changes
     if job.laps:
         stored = recording.has_laps and not changes
@@ -159,10 +160,16 @@ def _blocks(recording: Recording, changes: WhatIf, job: Job, as_driven: bool) ->
     return _trace(recording, job) if as_driven else Replay(recording, changes, job.until).blocks(job.entrant)
 
 
+def _counting(blocks: Iterable[Rows], lengths: list[int]) -> Iterator[Rows]:
+    for block in blocks:
+        lengths.append(len(block))
+        yield block
+
+
 def _difference(
     ours: Recording, changes: WhatIf, job: Job, other: Path, lines: list[str]
 ) -> Difference | None:
-    theirs = read_recording(other) if is_drive(other) else None
+    theirs = open_drive(other, lambda _: AS_RECORDED, entrant=job.entrant)[0] if is_drive(other) else None
     if theirs and theirs.damage:
         raise InputError(f"{other}: {theirs.flaw}")
 
@@ -171,11 +178,11 @@ def _difference(
         blocks = (
             _blocks(theirs, AS_RECORDED, job, as_driven) if theirs else read_csv(other, dtype, steps_a_row)
         )
-        found = first_difference(_blocks(ours, changes, job, as_driven), blocks, steps_a_row, share)
-        past_until = (
-            found and job.until is not None and found.step > job.until * STEP_RATE - steps_a_row + 0.5
-        )
-        return None if found and not found.channel and past_until else found
+        counted: list[int] = []
+        rows = _counting(_blocks(ours, changes, job, as_driven), counted)
+        found = first_difference(rows, blocks, steps_a_row, share)
+        cut_short = job.until is not None and job.until <= ours.seconds
+        return None if found and cut_short and found.step > sum(counted) * steps_a_row else found
 
     difference, how = compare(job.as_driven), ""
     if theirs and not (difference or job.as_driven or changes):  # other physics may have made one

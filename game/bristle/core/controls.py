@@ -1,7 +1,7 @@
 """The car's controls, as a script or a player gives them and as the step takes them."""
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -54,8 +54,9 @@ def plain_demand(
     return (steer, throttle, brake, handbrake, clutch, gear, MANUAL_CLUTCH) if plain else None
 
 
-def checked_demand(steps: int, gears: int, given: Mapping[str, Any]) -> Demand:
-    """`given` has the arguments of `Simulation.run`, by name."""
+def checked_demand(steps: int, gears: int, arguments: Sequence[Any]) -> Demand:
+    """From the controls of `Simulation.run`, in their order."""
+    given = dict(zip((*FULL_SCALE, "gear", *SWITCHES), arguments, strict=True))
 
     def values(name: str, low: int, high: int) -> NDArray[np.float64]:
         array = numbers(name, given[name], low, high)

@@ -74,8 +74,10 @@ class CoreSimulation:
         """With None, steps are not recorded."""
         self.page = self.pointer.page = ffi.NULL if page is None else ffi.from_buffer("BrPage *", page)
 
-    def set_rain(self, mm_h: float) -> None:
+    def set_rain(self, mm_h: float, water: tuple[float, float] | None) -> None:
         lib.br_set_rain(self.pointer, mm_h)
+        if water:
+            lib.br_set_water(self.pointer, *water)
 
     def take_news(self) -> list[int]:
         """Each car's, since this was last asked."""

@@ -35,6 +35,8 @@ class Rain(Definition, frozen=True, tag="rain"):
     """The road wets or dries from now on, under so many mm/h of rain."""
 
     mm_h: RainRate
+    # The wetness, and the depth in mm on level ground, that the road has at once. None leaves them to change.
+    water: tuple[Share, Annotated[float, Meta(ge=0, le=8)]] | None = None
 
 
 class Inflate(Definition, frozen=True, tag="inflate"):

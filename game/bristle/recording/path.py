@@ -85,6 +85,9 @@ def _fill_travel(rows: Rows, poses: Rows, unbroken: Flags, index: NDArray[np.int
     excess = np.nan_to_num(means - velocities)
     after_blow = (np.sum(excess * blows, axis=1) / np.maximum(sizes, 1e-9) ** 2).clip(0, 1)[:, None]
     excess, gains = excess - blows * after_blow, gains - blows
+    # From rest, a cubic that ends more than three times as fast as its mean would first run backwards.
+    steepness = 3 * np.linalg.norm(excess, axis=1) / np.maximum(np.linalg.norm(gains, axis=1), 1e-9)
+    gains *= np.where(poses["speed"] == 0, np.minimum(steepness, 1), 1)[:, None]
 
     def place(at: Floats) -> Floats:
         struck = blows[index] * np.maximum(at - 1 + after_blow[index], 0)
@@ -142,5 +145,6 @@ def _rates(means: Floats, sizes: Floats | None = None) -> Floats:
     best: Floats = estimates[errors.argmin(axis=0), np.arange(len(means))]
     if sizes is not None:
         size = np.maximum(np.linalg.norm(best, axis=1), 1e-9)
-        best *= (size.clip(sizes - _SPEED_SLACK, sizes + _SPEED_SLACK) / size)[:, None]
+        slack = np.minimum(sizes, _SPEED_SLACK)
+        best *= (size.clip(sizes - slack, sizes + slack) / size)[:, None]
     return best

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -111,10 +112,16 @@ class Tape:
         return Mark(self.steps, len(self.events) - (self.here != self.end))
 
     def entry_of(self, entrant: int) -> Setup | Enter:
-        """What a car first started as."""
-        entries = (event for _, event in self.events if isinstance(event, Enter) and event.entrant == entrant)
-        if entry := next(entries, None) if entrant else self.setup:
-            return entry
+        """What a car started as. Of several that had its number, the one that is there at the end, or else
+        the last."""
+        if not entrant:
+            return self.setup
+        standing = (
+            entry for start, end in self.past(self.end) for entry in self.events[start.events : end.events]
+        )
+        for _, event in chain(standing, reversed(self.events)):
+            if isinstance(event, Enter) and event.entrant == entrant:
+                return event
         raise InputError(f"there is no car {entrant!r} in it: they are numbered from 0 to {self.cars - 1}")
 
     def add(self, event: Event | Return) -> None:

@@ -126,11 +126,11 @@ class BaseSimulation:
             case Place():
                 self._car(event.entrant).place(self._on_land(event))
             case Reset(Place() as to):
-                self._car(event.entrant).reset(to)
+                self._car(event.entrant).reset(self._on_land(to))
             case Inflate(kpa):
                 self._car(event.entrant).inflate(kpa)
-            case Rain(mm_h):
-                self._core.set_rain(mm_h)
+            case Rain(mm_h, water):
+                self._core.set_rain(mm_h, water)
                 self.setup = replace(self.setup, rain_mm_h=mm_h)
             case Refit():
                 self._refit(event)

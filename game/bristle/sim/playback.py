@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from bristle.definitions.base import InputError
-from bristle.definitions.events import Enter, Inflate, Place
+from bristle.definitions.events import Enter, Inflate, Place, Rain
 from bristle.recording.reader import Recording
 from bristle.recording.tape import Rows
 from bristle.sim.replay import Replay, held_notice, repeats
@@ -41,14 +41,16 @@ class Simulated:
 def _released(held: Simulation) -> Simulation:
     """A new drive from where the cars are, as a recording of the held one would not repeat."""
     sim = Simulation.from_setup(held.setup)
-    if held.cold_kpa != sim.cold_kpa:
-        sim.apply(Inflate(held.cold_kpa[0]))
+    wetness, level_mm = float(held.sample["wetness"]), float(held.sample["level_water_mm"])
+    sim.apply(Rain(held.setup.rain_mm_h, (min(wetness, 1), min(level_mm, 8))))
     for index, (entrant, sample) in enumerate(zip(held.entrants, held.samples, strict=True)):
         x, y, z, yaw, speed = (float(sample[name]) for name in ("x", "y", "z", "yaw", "vx"))
         at = Place(x, y, yaw, min(max(speed, -150), 150), z)
         sim.apply(
             Enter(entrant.car, entrant.tyres, entrant.assists, at, entrant.skill, index) if index else at
         )
+        if held.cold_kpa_of(index) != sim.cold_kpa_of(index):
+            sim.apply(Inflate(held.cold_kpa_of(index)[0], index))
     return sim
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from operator import length_hint
 from os import PathLike
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from msgspec.structs import replace
@@ -17,7 +17,7 @@ from bristle.core.library import STEP_RATE
 from bristle.core.simulation import EVERYONE, Ruts, joined
 from bristle.definitions.base import InputError, printable
 from bristle.definitions.car import Car
-from bristle.definitions.checks import file_path, number
+from bristle.definitions.checks import checked, file_path, number
 from bristle.definitions.driver_input import DriverInput
 from bristle.definitions.events import Enter, Place, Reset
 from bristle.definitions.setup import MOST_CARS, Setup
@@ -95,7 +95,11 @@ class Simulation(BaseSimulation):
     @property
     def cold_kpa(self) -> list[float]:
         """What each of car 0's tyres would read at the outside temperature, in kPa: what `Inflate` sets."""
-        return self._core.cars[0].cold_kpa
+        return self.cold_kpa_of(0)
+
+    def cold_kpa_of(self, entrant: int) -> list[float]:
+        """The same for any car."""
+        return self._car(entrant).cold_kpa
 
     def add_car(
         self,
@@ -125,17 +129,22 @@ class Simulation(BaseSimulation):
         """
         if len(self.entrants) == MOST_CARS:
             raise InputError(f"a simulation holds at most {MOST_CARS} cars")
-        if x is None and y is None:
-            last = self._core.cars[-1].sample
-            heading = float(last["yaw"]) if heading is None else heading
-            x = round(float(last["x"]) - _GRID_GAP * math.cos(last["yaw"]), 3)
-            y = round(float(last["y"]) - _GRID_GAP * math.sin(last["yaw"]), 3)
+        at = self._behind_the_last() if x is None and y is None else Place()
+        given = {"x": x, "y": y, "heading": heading, "speed": speed, "z": z}
+        at = checked(
+            replace(at, **{name: value for name, value in given.items() if value is not None}), name="add_car"
+        )
+        skill = None if skill is None else number("skill", skill, 0, 1)
         definition, tyre_set = resolve_car(car, tyres, compound, pressure_kpa)
-        at = Place(x or 0.0, y or 0.0, heading or 0.0, speed, z)
         self.apply(
             Enter(definition, tyre_set, resolve_assists(definition, assists), at, skill, len(self.entrants))
         )
         return len(self.entrants) - 1
+
+    def _behind_the_last(self) -> Place:
+        x, y, heading = (float(self._core.cars[-1].sample[name]) for name in ("x", "y", "yaw"))
+        east, north = _GRID_GAP * math.cos(heading), _GRID_GAP * math.sin(heading)
+        return Place(round(x - east, 3), round(y - north, 3), heading)  # rounded past where libms differ
 
     def place(
         self,
@@ -193,26 +202,15 @@ class Simulation(BaseSimulation):
         if plain and (demand := plain_demand(gears, steer, throttle, brake, handbrake, clutch, gear)):
             car.hold_controls(demand)
         else:
-            given: dict[str, Any] = {
-                "steer": steer,
-                "throttle": throttle,
-                "brake": brake,
-                "handbrake": handbrake,
-            }
-            given |= {
-                "clutch": clutch,
-                "gear": gear,
-                "starter": starter,
-                "low_range": low_range,
-                "lockers": lockers,
-            }
-            entries = next(filter(None, map(length_hint, given.values())), steps)
+            given = (steer, throttle, brake, handbrake, clutch, gear, starter, low_range, lockers)
+            entries = next(filter(None, map(length_hint, given)), steps)
             if entries != steps and abs(entries - seconds * STEP_RATE) < 0.999:  # rounded the other way
                 steps, spare = entries, self._spare_ticks
             demand = checked_demand(steps, gears, given)
-            car.follow_script(script_of(steps, demand)) if any(map(np.ndim, demand)) else car.hold_controls(
-                demand
-            )
+            if any(map(np.ndim, demand)):
+                car.follow_script(script_of(steps, demand))
+            else:
+                car.hold_controls(demand)
         self._spare_ticks = spare
         return Channels(self._drive(steps, 0 if log else None))
 
@@ -307,7 +305,10 @@ class Simulation(BaseSimulation):
 
     def _brief_others(self) -> None:
         for index, entrant in enumerate(self.entrants[1:], 1):
-            self._core.cars[index].hold_controls(_COASTING) if entrant.skill is None else self._tour(index)
+            if entrant.skill is None:
+                self._core.cars[index].hold_controls(_COASTING)
+            else:
+                self._tour(index)
 
     def _tour(self, entrant: int) -> None:
         """An autopilot that starts again wherever it can get no further."""

@@ -51,6 +51,8 @@ def export_table(file: BinaryIO, tape: Tape, end: Mark, entrant: int = 0) -> lis
             place = part
         elif not isinstance(part, Return):
             left_out.add(type(part).__name__.lower())
+    if not there:
+        raise InputError(f"car {entrant} is not there at that point of the drive, so it has no controls")
     if entrant:
         left_out.add("enter")  # car 0's
     write_table(

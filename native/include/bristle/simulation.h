@@ -121,7 +121,9 @@ BR_API void br_fit_tyres(BrEntrant *car);
 BR_API void br_inflate(BrEntrant *car, float cold_kpa);
 // The road wets or dries from now on.
 BR_API void br_set_rain(BrSimulation *sim, float mm_h);
-// The same, as if it had been raining for hours.
+// Sets the water that lies on the road now.
+BR_API void br_set_water(BrSimulation *sim, float wetness, float level_mm);
+// Sets the rain and the water, as if it had been raining for hours.
 BR_API void br_settle_weather(BrSimulation *sim, float rain_mm_h);
 
 BR_API uint64_t br_checksum(const BrSimulation *sim);

@@ -1,22 +1,38 @@
 // Keeps a car on the path that a recording stored, in place of colliding and moving it.
 #pragma once
 
-#include "bristle.h"
-#include "math/lanes.h"
+#include "car/chassis.h"
 
 static const float FASTEST_HELD = 500, FASTEST_HELD_SPIN = 100; // m/s and rad/s, whatever a file says
+static const float RESTING = 0.05f; // m/s
+static const float LAST_DIGIT = 3e-4f, SETTLING = 2e-3f; // m along the ground; m and quaternion, otherwise
 
-INLINE void hold_car(BrCarState *state, BrWeather *weather, const BrHold *hold) {
+// A car at rest is left to the physics for as long as that agrees with the trace's last digit. The trace
+// cannot tell which side of a start line it settles on, and that decides when its lap begins.
+INLINE bool rests_as_held(const BrBody *body, const BrHold *hold) {
     const BrPose *pose = &hold->pose;
-    BrBody *body = &state->motion.body;
-    body->position[0] = pose->x;
-    body->position[1] = pose->y;
-    body->position[2] = pose->z;
-    body->orientation = pose->orientation;
+    Lanes off = {(float)(body->position[0] - pose->x), (float)(body->position[1] - pose->y), 0, 0};
+    Lanes turned = body->orientation - pose->orientation * with_sign(1, total(body->orientation * pose->orientation));
+    return length(hold->velocity) < RESTING && all(magnitude(off) < LAST_DIGIT) &&
+           magnitude1((float)(body->position[2] - pose->z)) < SETTLING && all(magnitude(turned) < SETTLING);
+}
+
+INLINE void move_to(BrBody *body, const BrHold *hold) {
+    body->position[0] = hold->pose.x;
+    body->position[1] = hold->pose.y;
+    body->position[2] = hold->pose.z;
+    body->orientation = hold->pose.orientation;
     if (hold->known == BR_POSE_AND_MOTION) {
         body->velocity = within(hold->velocity, FASTEST_HELD);
         body->spin = within(hold->spin, FASTEST_HELD_SPIN);
     }
+}
+
+INLINE void hold_car(BrCarState *state, BrWeather *weather, const BrHold *hold) {
+    const BrPose *pose = &hold->pose;
+    move_body(&state->motion.body);
+    if (!rests_as_held(&state->motion.body, hold))
+        move_to(&state->motion.body, hold);
     state->ground.impact = hold->impact;
     state->ground.room = 0; // it has moved without looking for obstacles
     weather->wetness = pose->wetness;
