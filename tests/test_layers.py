@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 
 import pytest
 
@@ -35,3 +36,9 @@ def test_only_the_core_calls_c(layer):
     """Others may read its constants."""
     sources = "".join(path.read_text("utf-8") for path in (PACKAGE / layer).rglob("*.py"))
     assert not re.findall(r"\bffi\b|\blib\.br_\w+", sources)
+
+
+def test_no_class_name_stands_twice():
+    sources = (path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
+    names = Counter(name for source in sources for name in re.findall(r"(?m)^class ([A-Z]\w+)", source))
+    assert len(names) > 100 and [name for name, count in names.items() if count > 1] == []

@@ -18,7 +18,7 @@ from bristle.core.world import Course, World
 from bristle.definitions import events, settings
 from bristle.definitions.base import InputError
 from bristle.definitions.setup import Entrant
-from bristle.definitions.track import Place
+from bristle.definitions.track import NamedPlace
 from bristle.formats.cars import load_warning, suitable_mass
 from bristle.formats.settings import SettingsFile
 from bristle.recording import library
@@ -73,14 +73,14 @@ class LiveDrive:
         return sample
 
     @property
-    def places(self) -> tuple[Place, ...]:
+    def places(self) -> tuple[NamedPlace, ...]:
         return self.world.track.places or (self.world.track.start,)
 
     @property
     def finished(self) -> bool:
         return self.physics.seconds_left <= 0
 
-    def course_at(self, place: Place) -> Course | None:
+    def course_at(self, place: NamedPlace) -> Course | None:
         return next((course for course in self.world.courses if course.route.name == place.route), None)
 
     def ghost(self) -> np.void | None:
@@ -135,7 +135,7 @@ class LiveDrive:
     def reset(self) -> None:
         self._jump(events.Reset())
 
-    def go_to(self, place: Place) -> None:
+    def go_to(self, place: NamedPlace) -> None:
         self.place = place
         self._jump(arrival_at(place))
         self._messages.say(place.name + self._advice(place), "place")
@@ -181,7 +181,7 @@ class LiveDrive:
 
         self.physics.submit(inflate)
 
-    def _advice(self, place: Place) -> str:
+    def _advice(self, place: NamedPlace) -> str:
         """Names the car that suits a loose route, as another may not get through at all."""
         course = self.course_at(place)
         if not course or course.route.car in ("", self.garage.car_source):

@@ -7,7 +7,7 @@ from bristle.app.launch import Launch
 from bristle.app.sources import absolute_source, choices_of
 from bristle.definitions import events, settings
 from bristle.definitions.base import InputError
-from bristle.definitions.track import Place
+from bristle.definitions.track import NamedPlace
 from bristle.formats.settings import SettingsFile
 from bristle.formats.source import unknown_name
 from bristle.recording.reader import refuse_to_replace_others
@@ -18,7 +18,7 @@ class Start(NamedTuple):
     sim: Simulation
     garage: Garage
     track_source: str
-    place: Place
+    place: NamedPlace
     problems: list[str]  # what was remembered and can no longer be had
 
 
@@ -63,5 +63,5 @@ def simulation_of(garage: Garage, track: str, rain_mm_h: float) -> Simulation:
     return Simulation(fitted.car, track, fitted.tyres, rain_mm_h=rain_mm_h, assists=fitted.assists, warm=True)
 
 
-def arrival_at(place: Place) -> events.Place:
+def arrival_at(place: NamedPlace) -> events.Place:
     return events.Place(place.x, place.y, place.heading, z=place.z)

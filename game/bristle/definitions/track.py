@@ -165,7 +165,7 @@ class Route(Definition, frozen=True, omit_defaults=True):
     car: Name = ""  # a built-in car that suits it
 
 
-class Place(Definition, frozen=True, omit_defaults=True):
+class NamedPlace(Definition, frozen=True, omit_defaults=True):
     """Somewhere to jump to."""
 
     name: Name
@@ -190,7 +190,7 @@ class Track(Definition, frozen=True, omit_defaults=True):
     scatters: Annotated[tuple[Scatter, ...], Meta(max_length=100)] = ()
     walls: Annotated[tuple[Wall, ...], Meta(max_length=MAX_BARRIERS)] = ()
     routes: Annotated[tuple[Route, ...], Meta(max_length=100)] = ()  # the first is the main one
-    places: Annotated[tuple[Place, ...], Meta(max_length=200)] = ()  # a drive starts at the first
+    places: Annotated[tuple[NamedPlace, ...], Meta(max_length=200)] = ()  # a drive starts at the first
 
     def __post_init__(self) -> None:
         if not self.land and (self.patches or self.roads or self.props or self.scatters or self.walls):
@@ -213,9 +213,9 @@ class Track(Definition, frozen=True, omit_defaults=True):
         return west <= x <= east and south <= y <= north
 
     @property
-    def start(self) -> Place:
+    def start(self) -> NamedPlace:
         west, south, east, north = self.land.bounds if self.land else (0, 0, 0, 0)
-        return self.places[0] if self.places else Place("Start", (west + east) / 2, (south + north) / 2)
+        return self.places[0] if self.places else NamedPlace("Start", (west + east) / 2, (south + north) / 2)
 
 
 def plane(grade: float = 0.0, surface: str = "asphalt", water_mm: float = 0.0) -> Track:

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from bristle.core.world import Rows, World
 from bristle.definitions.setup import Entrant
 from bristle.definitions.surface import Surface
-from bristle.definitions.track import Place
+from bristle.definitions.track import NamedPlace
 from bristle.ui.canvas import CENTRE, Canvas, Rect
 from bristle.ui.glyphs import text_width
 from bristle.ui.theme import ACCENT, INK, KEY, LABEL, NIGHT, Colour, faded
@@ -67,7 +67,7 @@ class Map:
         self._draw_others(samples, focus, on_minimap)
         self._draw_car(x, y, 0)
 
-    def draw_whole(self, rect: Rect, samples: Rows, focus: int, chosen: Place | None) -> None:
+    def draw_whole(self, rect: Rect, samples: Rows, focus: int, chosen: NamedPlace | None) -> None:
         canvas, square, sample = self._canvas, _square(rect), samples[focus]
         across, down = self._filled
         land = Rect(
@@ -93,8 +93,8 @@ class Map:
             panel(canvas, Rect(left, y - 44, width, 24), faded(NIGHT, 0.92))
             canvas.text(chosen.name.upper(), left + width / 2, y - 32, LABEL, INK, CENTRE, width)
 
-    def place_at(self, rect: Rect, x: float, y: float) -> Place | None:
-        def distance(place: Place) -> float:
+    def place_at(self, rect: Rect, x: float, y: float) -> NamedPlace | None:
+        def distance(place: NamedPlace) -> float:
             return math.dist(self._on(_square(rect), place.x, place.y), (x, y))
 
         return min(

@@ -4,7 +4,7 @@
 #include "car/chassis.h"
 
 static const float FASTEST_HELD = 500, FASTEST_HELD_SPIN = 100; // m/s and rad/s, whatever a file says
-static const float RESTING = 0.05f; // m/s
+static const float RESTING = 0.05f;                             // m/s
 static const float LAST_DIGIT = 3e-4f, SETTLING = 2e-3f; // m along the ground; m and quaternion, otherwise
 
 // A car at rest is left to the physics for as long as that agrees with the trace's last digit. The trace
@@ -12,7 +12,8 @@ static const float LAST_DIGIT = 3e-4f, SETTLING = 2e-3f; // m along the ground; 
 INLINE bool rests_as_held(const BrBody *body, const BrHold *hold) {
     const BrPose *pose = &hold->pose;
     Lanes off = {(float)(body->position[0] - pose->x), (float)(body->position[1] - pose->y), 0, 0};
-    Lanes turned = body->orientation - pose->orientation * with_sign(1, total(body->orientation * pose->orientation));
+    Lanes turned =
+        body->orientation - pose->orientation * with_sign(1, total(body->orientation * pose->orientation));
     return length(hold->velocity) < RESTING && all(magnitude(off) < LAST_DIGIT) &&
            magnitude1((float)(body->position[2] - pose->z)) < SETTLING && all(magnitude(turned) < SETTLING);
 }

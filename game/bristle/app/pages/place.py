@@ -7,7 +7,7 @@ from bristle.app.drive import LiveDrive
 from bristle.app.mouse import Mouse
 from bristle.app.sources import choices_of
 from bristle.definitions import folders
-from bristle.definitions.track import Place
+from bristle.definitions.track import NamedPlace
 from bristle.ui.canvas import Canvas, Rect
 from bristle.ui.map import Map
 from bristle.ui.menu import ASIDE_WIDTH
@@ -21,11 +21,11 @@ def place_page(
     show_loading: Callable[[], None],
     resume: Callable[[], None],
 ) -> Page:
-    def go(place: Place) -> None:
+    def go(place: NamedPlace) -> None:
         drive.go_to(place)
         resume()
 
-    def place_row(place: Place) -> Button:
+    def place_row(place: NamedPlace) -> Button:
         course = drive.course_at(place)
         if not course:
             return Button(place.name, partial(go, place), chosen=place == drive.place)

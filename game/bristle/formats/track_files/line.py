@@ -19,7 +19,7 @@ from bristle.definitions.curves import (
     runs,
     units,
 )
-from bristle.definitions.track import Place, Prop, RoadPoint, Route, Side, Stretch
+from bristle.definitions.track import NamedPlace, Prop, RoadPoint, Route, Side, Stretch
 
 KERB_RADIUS = 200.0  # m: tighter corners get kerbs
 RUN_UP = 12.0  # m from where a car is put to the start line
@@ -129,13 +129,13 @@ class TrackLine:
         chosen[-1] = not self.closed
         return chosen
 
-    def start_of(self, route: Route) -> tuple[Place, Prop]:
+    def start_of(self, route: Route) -> tuple[NamedPlace, Prop]:
         """Where a car waits for the route, and the gantry over its start line."""
         behind = route.start - RUN_UP
         x, y, z, heading, _ = self._pose(
             behind % self.length if self.closed else max(behind, min(4, route.start))
         )
-        return Place(route.name, x, y, heading, z, route.name), self.gantry(route.start, route.name)
+        return NamedPlace(route.name, x, y, heading, z, route.name), self.gantry(route.start, route.name)
 
     def gantry(self, along: float, text: str) -> Prop:
         x, y, z, heading, half_width = self._pose(along)

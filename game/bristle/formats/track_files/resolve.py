@@ -10,7 +10,7 @@ from bristle.core.functions import cos, sin
 from bristle.core.relief import Grid, relief
 from bristle.definitions.base import InputError
 from bristle.definitions.curves import distances
-from bristle.definitions.track import Patch, Place, Prop, Route, Track
+from bristle.definitions.track import NamedPlace, Patch, Prop, Route, Track
 from bristle.formats.source import unknown_name
 from bristle.formats.track_files.landscape import elbow_room, raise_land, scatter
 from bristle.formats.track_files.plan import (
@@ -40,7 +40,7 @@ SIZES = {
 
 
 def resolve(plan: TrackPlan) -> Track:
-    places = [Place(p.name, *p.at, math.radians(p.heading_deg), p.z) for p in plan.place]
+    places = [NamedPlace(p.name, *p.at, math.radians(p.heading_deg), p.z) for p in plan.place]
     if not plan.land:
         signs = any(place.sign for place in plan.place)
         if (
