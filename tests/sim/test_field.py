@@ -134,7 +134,7 @@ def test_every_car_can_be_held_to_its_trace(tmp_path):
         free = bristle.replay(tmp_path / "a.drive", entrant=entrant).rows
         held = np.concatenate(list(Replay(read_recording(tmp_path / "a.drive"), held=True).blocks(entrant)))
         apart = np.hypot(held["x"] - free["x"], held["y"] - free["y"])
-        assert np.percentile(apart, 99) < 0.03 and apart.max() < 0.35  # the manual's figures for a crash
+        assert apart.max() < 0.1
 
 
 def test_a_what_if_changes_the_named_car_alone(tmp_path):

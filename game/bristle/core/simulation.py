@@ -1,6 +1,7 @@
 """A World, its state and its cars, and the core's calls on them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -70,9 +71,17 @@ class CoreSimulation:
         self.pointer.count = len(self.cars)
         return self.cars[-1]
 
-    def write_on(self, page: NDArray[np.void] | None) -> None:
-        """With None, steps are not recorded."""
-        self.page = self.pointer.page = ffi.NULL if page is None else ffi.from_buffer("BrPage *", page)
+    def write_on(self, page: NDArray[np.void]) -> None:
+        self.page = self.pointer.page = ffi.from_buffer("BrPage *", page)
+
+    @contextmanager
+    def unrecorded(self) -> Iterator[None]:
+        page, self.page = self.page, ffi.NULL
+        self.pointer.page = ffi.NULL
+        try:
+            yield
+        finally:
+            self.page = self.pointer.page = page
 
     def set_rain(self, mm_h: float, water: tuple[float, float] | None) -> None:
         lib.br_set_rain(self.pointer, mm_h)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bristle.core.library import STEP_RATE, lib
-from bristle.core.simulation import HOLD, PAGE_STEPS, POSE_STEPS
+from bristle.core.simulation import HOLD, POSE_STEPS
 from bristle.definitions.curves import Flags, Floats
 from bristle.definitions.events import Event, Inflate, Rain
 from bristle.recording.tape import Return, Rows, Tape
@@ -31,10 +31,6 @@ _STENCILS = np.array(
 )
 # And how much each change from one of those mean rates to the next counts against it.
 _DISTRUST = np.array([(1, 1, 1), (0, 3, 0), (3, 0, 0), (0, 0, 3), (3, 0, 0), (0, 0, 3)]) / 30
-
-
-def page_of_holds(tape: Tape, page: int, entrant: int) -> Rows:
-    return holds(tape, page * PAGE_STEPS, min((page + 1) * PAGE_STEPS, tape.steps), entrant)
 
 
 def holds(tape: Tape, start: int, stop: int, entrant: int = 0) -> Rows:
@@ -62,7 +58,7 @@ def holds(tape: Tape, start: int, stop: int, entrant: int = 0) -> Rows:
 
     following = np.minimum(index + 1, len(poses) - 1)
     rows["pose"]["gear"] = poses["gear"][np.where(share < 0.5, index, following)]
-    for name in ("rpm", "wetness", "level_water_mm"):
+    for name in ("speed", "rpm", "wetness", "level_water_mm"):
         rows["pose"][name] = poses[name][index] * (1 - share) + poses[name][following] * share
     _fill_travel(rows, poses, unbroken, index, share[:, None])
     _fill_turning(rows, poses, unbroken, index, share[:, None])

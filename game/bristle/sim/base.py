@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
 from typing import Any, Self
 from uuid import UUID, uuid4
 
@@ -13,18 +12,18 @@ from msgspec.structs import replace
 
 from bristle.assemble.shared import model_for, world_for
 from bristle.core.car import HALTED, LAPPED, RECOVERED, CoreCar
-from bristle.core.simulation import EVERYONE, NO_LOG, PAGE_STEPS, CoreSimulation, Saved, new_log
+from bristle.core.simulation import EVERYONE, NO_LOG, PAGE_STEPS, CoreSimulation, Saved, joined, new_log
 from bristle.core.world import World
 from bristle.definitions.base import InputError
 from bristle.definitions.checks import checked
 from bristle.definitions.events import Enter, Event, Inflate, Place, Rain, Refit, Reset
-from bristle.definitions.setup import MOST_CARS, Entrant, Setup
+from bristle.definitions.setup import Entrant, Setup
 from bristle.recording.keyframes import Keyframes
-from bristle.recording.path import page_of_holds
 from bristle.recording.tape import LapTime, Mark, Return, Rows, Tape
 from bristle.recording.versions import PHYSICS
 from bristle.recording.writer import release
 from bristle.sim.autopilot import Assignment
+from bristle.sim.holding import Holding
 from bristle.sim.rescue import reset_place
 
 TICKS = 3_000_000  # in a step: time is counted in whole ticks, so that no rounding builds up
@@ -47,7 +46,7 @@ class BaseSimulation:
     """With a `trace`, its cars are held to that tape's poses whenever they follow its controls."""
 
     def __init__(self, setup: Setup, trace: Tape | None = None) -> None:
-        self._open(world_for(setup), Tape(setup), trace, {})
+        self._open(world_for(setup), Tape(setup), Holding(trace) if trace else None, {})
         self.setup = setup  # car 0 and the weather as they are now: events change it
         self.entrants: tuple[Entrant, ...] = ()
         self._assignments: Mapping[int, Assignment] = {}  # what each autopilot last set out to drive
@@ -58,24 +57,23 @@ class BaseSimulation:
         )
         self._keyframes = Keyframes(self.snapshot())
 
-    def _open(self, world: World, tape: Tape, trace: Tape | None, ancestors: dict[UUID, Mark]) -> None:
+    def _open(self, world: World, tape: Tape, holding: Holding | None, ancestors: dict[UUID, Mark]) -> None:
         """`ancestors` are the simulations that it is a copy of, each with the mark at which they parted."""
-        self.world, self.tape, self.trace = world, tape, trace
+        self.world, self.tape, self.holding = world, tape, holding
         self._identity, self._ancestors = uuid4(), ancestors
         self._core = CoreSimulation(world, tape.setup.rain_mm_h)
         self._core.write_on(tape.page)
-        self._holds = trace and lru_cache(maxsize=2 * MOST_CARS)(partial(page_of_holds, trace))
 
     def __getstate__(self) -> tuple[Any, ...]:
         ancestors = self._ancestors | {self._identity: self.tape.settled}
-        history = copy(self.tape), self.trace, ancestors, copy(self._keyframes)
+        history = copy(self.tape), self.holding, ancestors, copy(self._keyframes)
         return (release(), PHYSICS), *history, self.snapshot()
 
     def __setstate__(self, state: tuple[Any, ...], world: World | None = None) -> None:
-        made_by, tape, trace, ancestors, self._keyframes, now = state
+        made_by, tape, holding, ancestors, self._keyframes, now = state
         if made_by != (release(), PHYSICS):
             raise InputError("another release of Bristle pickled this simulation. Save a recording instead")
-        self._open(world or world_for(tape.setup), tape, trace, ancestors)
+        self._open(world or world_for(tape.setup), tape, holding, ancestors)
         self.entrants = ()
         self._load(now)
         self._spare_ticks = now.spare_ticks
@@ -158,13 +156,20 @@ class BaseSimulation:
     def follow(self, tape: Tape, steps: range, logged: int | None = None) -> Rows:
         """Takes some steps of a tape again, all within one of its pages. Gives the samples of the car
         `logged`, if it is there."""
-        page, first = divmod(steps.start, PAGE_STEPS)
+        wanted = logged if logged is not None and logged < len(self.entrants) else None
+        if not self.holding:
+            return self._follow(tape, steps, wanted)
+        logs = []
+        for part in self.holding.split(steps, len(self.entrants)):
+            self.holding.rehearse(self._core, part.start)
+            logs.append(self._follow(tape, part, wanted))
+        return joined(logs)
+
+    def _follow(self, tape: Tape, steps: range, logged: int | None) -> Rows:
         for index, car in enumerate(self._core.cars):
-            holds = self._holds(page, index)[first:] if self._holds else None
+            holds = self.holding.for_car(index, steps) if self.holding else None
             car.follow_script(tape.read("controls", steps.start, steps.stop, index), holds)
-        return self._advance(
-            len(steps), logged if logged is not None and logged < len(self.entrants) else None
-        )
+        return self._advance(len(steps), logged)
 
     def _advance(self, steps: int, logged: int | None, stop_at: int = HALTED) -> Rows:
         """Steps each car by its orders, a page of the tape at a time, or until there is news to `stop_at`."""
@@ -243,15 +248,12 @@ class BaseSimulation:
         keyframe, legs = self._keyframes.route(self.tape, mark)
         if keyframe:
             self._load(keyframe)
-        self._core.write_on(None)
-        try:
+        with self._core.unrecorded():
             for part in (part for leg in legs for part in self.tape.between(*leg)):
                 if isinstance(part, range):
-                    self.follow(self.tape, part)
+                    self._follow(self.tape, part, None)
                 elif not isinstance(part, Return):
                     self._undergo(part)
-        finally:
-            self._core.write_on(self.tape.page)
         for car in self._core.cars:
             car.unseat()
         self.tape.add(Return(*mark))

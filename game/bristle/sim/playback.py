@@ -35,7 +35,7 @@ class Simulated:
 
     def take_over(self, steps: float) -> Simulation:
         self.sim.return_to(self.tape.mark_at(min(max(round(steps), 1), self.steps)))
-        return _released(self.sim) if self.sim.trace else self.sim
+        return _released(self.sim) if self.sim.holding else self.sim
 
 
 def _released(held: Simulation) -> Simulation:
@@ -69,7 +69,7 @@ class Playback(NamedTuple):
 
     @property
     def as_driven(self) -> bool:
-        return self.car.sim.trace is not None
+        return self.car.sim.holding is not None
 
 
 def open_playback(

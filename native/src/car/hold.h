@@ -26,6 +26,8 @@ INLINE void move_to(BrBody *body, const BrHold *hold) {
     if (hold->known == BR_POSE_AND_MOTION) {
         body->velocity = within(hold->velocity, FASTEST_HELD);
         body->spin = within(hold->spin, FASTEST_HELD_SPIN);
+    } else {
+        body->velocity *= lesser1(hold->pose.speed, FASTEST_HELD) / greater1(length(body->velocity), RESTING);
     }
 }
 
