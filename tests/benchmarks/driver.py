@@ -2,6 +2,7 @@
 
 import bristle
 from bristle.definitions.driver_input import DriverInput
+from bristle.sim.autopilot import _line_of
 from physics import RATE, lapping_step, seconds
 
 DURATION = 120
@@ -20,6 +21,7 @@ def autopilot_step(**options):
 
 
 def first_autopilot_step():
+    _line_of.cache_clear()
     sim = bristle.Simulation(track="valley")
     return lambda: sim.drive(1, None)
 

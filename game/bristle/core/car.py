@@ -1,13 +1,14 @@
 """One car in the core: its Model and state, what can happen to it, and who drives it."""
 
+import struct
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bristle.core.controls import Demand, player_fields, write_steady
-from bristle.core.library import Fields, dtype_of, ffi, lib
+from bristle.core.controls import Demand, player_fields
+from bristle.core.library import Fields, dtype_of, ffi, lib, new_state
 from bristle.core.world import SKY
 from bristle.definitions.base import InputError
 from bristle.definitions.driver_input import DriverInput
@@ -16,6 +17,7 @@ from bristle.definitions.events import Place
 WAYPOINT = dtype_of("BrWaypoint")
 _SAMPLE = dtype_of("BrSample")
 _STEADY: int = lib.BR_STEADY
+_write_steady = struct.Struct("@i5d2i").pack_into  # the seat and the demand, quicker than cffi would
 LAPPED: int = lib.BR_LAPPED  # the kinds of news
 RECOVERED: int = lib.BR_RECOVERED
 HALTED: int = lib.BR_HALTED
@@ -45,7 +47,7 @@ class FinishedLap(NamedTuple):
 
 class CoreCar:
     def __init__(self, simulation: Any, index: int, model: Model) -> None:
-        self.state, self._ruts = ffi.new("BrCarState *"), ffi.new("BrRuts *")
+        self.state, self._ruts = new_state("BrCarState *"), ffi.new("BrRuts *")
         self.sample_bytes = bytearray(_SAMPLE.itemsize)
         sample = ffi.from_buffer("BrSample *", self.sample_bytes)
         simulation.cars[index] = ffi.new(
@@ -53,7 +55,7 @@ class CoreCar:
         )[0]
         self._simulation, self._entrant = simulation, simulation.cars + index
         self._orders, self._driver = self._entrant.orders, ffi.addressof(self._entrant, "driver")
-        self._steady = memoryview(ffi.buffer(ffi.addressof(self._orders, "steady")))
+        self._order_bytes = memoryview(ffi.buffer(ffi.addressof(self._orders)))
         self._saved_ruts = (0, b"")
         self._borrowed: object = None  # the memory that the orders point to
         self.use(model)
@@ -110,8 +112,7 @@ class CoreCar:
 
     def hold_controls(self, demand: Demand) -> None:
         """Each is one number, within its range."""
-        write_steady(self._steady, 0, *demand)
-        self._orders.seat = _STEADY
+        _write_steady(self._order_bytes, 0, _STEADY, *demand)
 
     def follow_script(self, controls: NDArray[np.void], holds: NDArray[np.void] | None = None) -> None:
         """Each has a row for every step that will be taken before the next order."""

@@ -1,6 +1,5 @@
 """The car's controls, as a script or a player gives them and as the step takes them."""
 
-import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,8 +18,8 @@ SWITCHES = {"starter": lib.BR_STARTER, "low_range": lib.BR_LOW_RANGE, "lockers":
 FULL_SCALE = {"steer": lib.BR_FULL_STEER} | dict.fromkeys(
     ("throttle", "brake", "handbrake", "clutch"), lib.BR_FULL_PEDAL
 )
-write_steady = struct.Struct("=5d2i").pack_into  # a BrDemand, quicker than cffi would fill it
 _STEERING_BY = {"keys": lib.BR_BY_KEYS, "pad": lib.BR_BY_PAD, "wheel": lib.BR_BY_WHEEL}
+_SHARES, _LEVELS = ffi.typeof("double[]"), ffi.typeof("int32_t[]")
 _PLAIN = {float, int, np.float64, np.float32}
 
 Demand = tuple[Any, ...]  # BrDemand's fields, each a number or an array with one entry a step
@@ -31,7 +30,7 @@ def quantised(name: str, shares: ArrayLike) -> NDArray[np.int32]:
     given = np.array(shares, np.float64, copy=None, order="C")
     levels = np.empty(given.shape, np.int32)
     lib.br_quantise(
-        ffi.from_buffer("double[]", given), FULL_SCALE[name], ffi.from_buffer("int32_t[]", levels), given.size
+        ffi.from_buffer(_SHARES, given), FULL_SCALE[name], ffi.from_buffer(_LEVELS, levels), given.size
     )
     return levels
 
@@ -58,18 +57,22 @@ def checked_demand(steps: int, gears: int, arguments: Sequence[Any]) -> Demand:
     """From the controls of `Simulation.run`, in their order."""
     given = dict(zip((*FULL_SCALE, "gear", *SWITCHES), arguments, strict=True))
 
-    def values(name: str, low: int, high: int) -> NDArray[np.float64]:
-        array = numbers(name, given[name], low, high)
+    def values(name: str, low: int, high: int) -> Any:
+        if isinstance(value := given[name], float | int) and low <= value <= high:
+            return value
+        array = numbers(name, value, low, high)
         if array.shape not in ((), (steps,)):
             raise InputError(
                 f"{name} needs one entry for each of the {steps} steps, not the shape {array.shape}"
             )
-        return array
+        return array if array.ndim else float(array)
 
-    def whole(name: str, low: int, high: int) -> NDArray[np.int32]:
-        if ((array := values(name, low, high)) % 1).any():
+    def whole(name: str, low: int, high: int) -> Any:
+        value = values(name, low, high)
+        many = isinstance(value, np.ndarray)
+        if (value % 1).any() if many else value % 1:
             raise InputError(f"{name} must be a whole number")
-        return array.astype(np.int32)
+        return value.astype(np.int32) if many else int(value)
 
     manual = given["clutch"] is not None
     switches = sum(bit * whole(name, 0, 1) for name, bit in SWITCHES.items() if given[name] is not False)
@@ -83,9 +86,10 @@ def checked_demand(steps: int, gears: int, arguments: Sequence[Any]) -> Demand:
 
 
 def script_of(steps: int, demand: Demand) -> NDArray[np.void]:
-    rows = np.empty(steps, CONTROLS)
+    rows = np.zeros(steps, CONTROLS)
     for name, values in zip(CONTROLS.names or (), demand, strict=True):
-        rows[name] = quantised(name, values) if name in FULL_SCALE else values
+        if isinstance(values, np.ndarray) or values:
+            rows[name] = quantised(name, values) if name in FULL_SCALE else values
     return rows
 
 

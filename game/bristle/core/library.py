@@ -18,6 +18,7 @@ lib: Any = ffi.dlopen(
 STEP_RATE: int = lib.BR_STEP_RATE
 Fields = dict[str, Any]  # a struct's fields by name; those left out are zero
 
+_CACHE_LINE = 128  # bytes, at most
 _SCALARS = {"float": "f4", "double": "f8", "_Bool": "?"}
 
 
@@ -41,3 +42,12 @@ def dtype_of(c_type: Any) -> np.dtype[Any]:
 def new_rows(count: int, dtype: np.dtype[np.void]) -> NDArray[np.void]:
     """Not cleared. `np.empty` would look through every field first, which takes as long as 25 steps."""
     return np.ndarray(count, dtype, np.empty(count * dtype.itemsize, np.uint8))
+
+
+def _padded(size: int) -> Any:
+    block = memoryview(bytearray(size + 2 * _CACHE_LINE))
+    return ffi.from_buffer(block[_CACHE_LINE:])
+
+
+# As `ffi.new`, for what a step writes: threads would slow each other if their states shared a cache line.
+new_state = ffi.new_allocator(_padded, should_clear_after_alloc=False)

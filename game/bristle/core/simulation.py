@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bristle.core.car import CoreCar, Model, SavedCar
-from bristle.core.library import dtype_of, ffi, lib, new_rows
+from bristle.core.library import dtype_of, ffi, lib, new_state
 from bristle.core.world import World
 
 SAMPLE = dtype_of("BrSample")
@@ -23,6 +23,7 @@ EVERYONE: int = lib.BR_EVERYONE
 RUT_CELL = 1 / lib.BR_RUT_CELLS_A_METRE  # m
 RUT_WINDOW = 256  # cells
 
+_SAMPLE_BYTES = SAMPLE.itemsize
 _as_samples = partial(ffi.from_buffer, ffi.typeof("BrSample[]"))
 NO_LOG: tuple[NDArray[np.void], Any] = np.empty(0, SAMPLE), ffi.NULL
 
@@ -41,8 +42,8 @@ class Saved(NamedTuple):
 
 def new_log(rows: int) -> tuple[NDArray[np.void], Any]:
     """Room for so many samples, as numpy and as the core see it."""
-    log = new_rows(rows, SAMPLE)
-    return log, _as_samples(log)
+    memory = np.empty(rows * _SAMPLE_BYTES, np.uint8)  # as `new_rows` does, and quicker for cffi to take
+    return np.ndarray(rows, SAMPLE, memory), _as_samples(memory)
 
 
 def joined(logs: list[NDArray[np.void]]) -> NDArray[np.void]:
@@ -55,8 +56,9 @@ def joined(logs: list[NDArray[np.void]]) -> NDArray[np.void]:
 class CoreSimulation:
     def __init__(self, world: World, rain_mm_h: float) -> None:
         self.world = world
-        self.state = ffi.new("BrWorldState *")
-        self.pointer = ffi.new("BrSimulation *", {"world": world.pointer, "state": self.state})
+        self.state = new_state("BrWorldState *")
+        self.pointer = new_state("BrSimulation *", {"world": world.pointer, "state": self.state})
+        self.page: Any = None  # while nothing is recorded
         self.cars: list[CoreCar] = []
         self.run = partial(lib.br_run, self.pointer)  # (steps, log, logged), which gives the steps taken
         lib.br_settle_weather(self.pointer, rain_mm_h)
@@ -76,7 +78,7 @@ class CoreSimulation:
 
     @contextmanager
     def unrecorded(self) -> Iterator[None]:
-        page, self.page = self.page, ffi.NULL
+        page, self.page = self.page, None
         self.pointer.page = ffi.NULL
         try:
             yield

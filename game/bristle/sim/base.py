@@ -173,16 +173,15 @@ class BaseSimulation:
 
     def _advance(self, steps: int, logged: int | None, stop_at: int = HALTED) -> Rows:
         """Steps each car by its orders, a page of the tape at a time, or until there is news to `stop_at`."""
-        core, done = self._core, 0
+        core, page, done = self._core, self._core.page, 0
         width = 0 if logged is None else len(core.cars) if logged == EVERYONE else 1
         rows, log = new_log(steps * width) if width else NO_LOG
-        while done < steps:
-            room, left = PAGE_STEPS - core.page.steps if core.page else steps, steps - done
-            taken = core.run(
-                left if left < room else room, log + done * width if done and width else log, logged or 0
-            )
+        while left := steps - done:
+            room = left + 1 if page is None else PAGE_STEPS - page.steps
+            into = log + done * width if done and width else log
+            taken = core.run(left if left < room else room, into, logged or 0)
             done += taken
-            if taken == room and core.page:
+            if taken == room:
                 self._turn_page()
             if core.pointer.news and self._hear_news() & stop_at:
                 return rows[: done * width]

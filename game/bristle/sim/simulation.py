@@ -207,7 +207,7 @@ class Simulation(BaseSimulation):
             if entries != steps and abs(entries - seconds * STEP_RATE) < 0.999:  # rounded the other way
                 steps, spare = entries, self._spare_ticks
             demand = checked_demand(steps, gears, given)
-            if any(map(np.ndim, demand)):
+            if np.ndarray in map(type, demand):
                 car.follow_script(script_of(steps, demand))
             else:
                 car.hold_controls(demand)
