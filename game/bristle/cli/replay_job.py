@@ -16,7 +16,7 @@ from bristle.recording.tape import Rows
 from bristle.recording.trace import TRACE, trace_rows
 from bristle.recording.writer import write_recording
 from bristle.sim.difference import Difference, first_difference
-from bristle.sim.replay import Replay, end_of, held_notice, is_drive, made_by, open_drive, repeats
+from bristle.sim.replay import Replay, end_of, held_notice, is_drive, made_by, open_drive, repeated
 from bristle.sim.table import export_table
 from bristle.sim.telemetry import read_csv, write_csv
 from bristle.sim.verify import judge
@@ -105,9 +105,16 @@ def _work(recording: Recording, changes: WhatIf, job: Job, lines: list[str], not
     status = DIFFERS if recording.damage else 0
     if recording.flaw and not job.verify:
         lines.append(f"{recording.flaw}; this goes up to there")
+    shows_original = job.plot or (not changes and (job.laps or (job.csv and not job.as_driven)))
+    asks = bool(shows_original or job.controls or job.save)
+    free = repeated(recording, job.until) if asks else None
+    differs = asks and not free
     if job.verify or job.save:
-        replay = Replay(recording, changes, job.until)
-        replay.run()
+        if free and not changes:
+            replay = free
+        else:
+            replay = Replay(recording, changes, job.until)
+            replay.run()
         if job.verify:
             verdict = judge(replay, job.tolerance)
             lines.append(verdict.message)
@@ -115,8 +122,6 @@ def _work(recording: Recording, changes: WhatIf, job: Job, lines: list[str], not
     if job.diff:
         difference = _difference(recording, changes, job, job.diff, lines)
         status = DIFFERS if difference else status
-    shows_original = job.plot or (not changes and (job.laps or (job.csv and not job.as_driven)))
-    differs = bool(shows_original or job.controls or job.save) and not repeats(recording, job.until)
     if differs and shows_original:
         notices.append(f"{recording.path}: {held_notice(recording)}")
     if differs and (job.controls or job.save):

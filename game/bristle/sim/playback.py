@@ -7,7 +7,7 @@ from bristle.definitions.base import InputError
 from bristle.definitions.events import Enter, Inflate, Place, Rain
 from bristle.recording.reader import Recording
 from bristle.recording.tape import Rows
-from bristle.sim.replay import Replay, held_notice, repeats
+from bristle.sim.replay import Replay, held_notice, repeated
 from bristle.sim.simulation import Simulation
 from bristle.sim.what_if import AS_RECORDED, WhatIf
 
@@ -80,17 +80,17 @@ def open_playback(
     entrant: int = 0,
 ) -> Playback:
     """`as_driven` holds it to its trace even if it repeats."""
-    differs = not as_driven and not repeats(recording, until)
-    replay = Replay(recording, until=until, held=as_driven or differs)
+    free = None if as_driven else repeated(recording, until)
+    replay = free or Replay(recording, until=until, held=True)
     if not replay.end.steps:
         raise InputError(
             f"{recording.path}: {recording.flaw or 'has no steps'}, so there is nothing to watch"
         )
     notes = [f"This recording was {recording.flaw}."] if recording.flaw else []
-    if differs:
+    if not (free or as_driven):
         notes.append(held_notice(recording))
     return Playback(
-        Simulated(replay.run()),
+        Simulated(free.sim if free else replay.run()),
         Simulated(Replay(recording, changes, until).run()) if changes else None,
         changes,
         tuple(notes),

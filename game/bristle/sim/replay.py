@@ -65,8 +65,8 @@ def end_of(tape: Tape, until: float | None) -> Mark:
 class Replay:
     """A new simulation that is fed a recording's controls and events, and so makes a tape of its own.
 
-    It runs free, or else is `held` to the recording's trace. Only what `repeats` may be shown running free
-    as the drive that it was.
+    It runs free, or else is `held` to the recording's trace. Only what is `repeated` may be shown running
+    free as the drive that it was.
     """
 
     def __init__(
@@ -117,8 +117,8 @@ class Replay:
         return self.sim
 
 
-def repeats(recording: Recording, until: float | None = None) -> bool:
-    """Whether today's physics makes the same trace of its controls, to the last stored digit."""
+def repeated(recording: Recording, until: float | None = None) -> Replay | None:
+    """It, played free, if today's physics makes the same trace of its controls to the last stored digit."""
     free, compared = Replay(recording, until=until), 0
 
     def agree_until(stop: int) -> bool:
@@ -128,9 +128,9 @@ def repeats(recording: Recording, until: float | None = None) -> bool:
     for _ in free.blocks(None):
         if (steps := free.sim.tape.steps) % PAGE_STEPS == 0:
             if not agree_until(steps):
-                return False
+                return None
             compared = steps
-    return agree_until(free.end.steps)
+    return free if agree_until(free.end.steps) else None
 
 
 def made_by(recording: Recording) -> str:
@@ -202,7 +202,7 @@ def replay(
         raise InputError(
             f"{path}: a log holds at most {LONGEST_LOG} s. Give until=, or use bristle replay --csv"
         )
-    if held := not changes and not repeats(recording, until):
+    if held := not changes and not repeated(recording, until):
         warnings.warn(f"{path}: {held_notice(recording)}", RuntimeWarning, stacklevel=2)
     log = bytearray()
     for rows in Replay(recording, changes, until, held).blocks(entrant):
