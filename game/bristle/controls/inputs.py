@@ -5,6 +5,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, Literal
 
 import msgspec
@@ -30,6 +31,7 @@ REPEAT_DELAY, REPEAT_PERIOD = 0.4, 0.09  # s
 # twice its slowest recent frame, within these bounds.
 PICTURE_FROZEN = (0.08, 1.0)  # s
 GAIN_STEP = 0.05
+_close_name = lru_cache(maxsize=8)(close_match)  # the gain is read every frame
 
 
 class Inputs:
@@ -69,17 +71,18 @@ class Inputs:
         force, name = self._settings.value.force, self._car.name if self._car else ""
         if name in force.car_gain:
             return force.car_gain[name]
-        alike = close_match(name, force.car_gain, 0.75)  # a misspelt name must not raise the force
+        alike = _close_name(name, tuple(force.car_gain), 0.75)  # a misspelt name must not raise the force
         return min(force.gain, force.car_gain[alike]) if alike else force.gain
 
     @property
     def standing_notices(self) -> list[str]:
         """Why a wheel has less than its force, and what to do, for as long as that is so."""
-        wheels = self._wheels()
+        if not (wheels := self._wheels()):
+            return []
         confirm = self._how_to("confirm_wheel")
         requests = [request_for(wheel, self._settings.value.devices, confirm) for wheel in wheels]
         cut = f"{self.force_cut} To restore it, {self._how_to('restore_force')}."
-        return [cut] * bool(self.force_cut and wheels) + list(filter(None, requests))
+        return [cut] * bool(self.force_cut) + list(filter(None, requests))
 
     @property
     def gearbox(self) -> str:

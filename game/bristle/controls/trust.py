@@ -51,8 +51,9 @@ def doubt_about(identity: str, saved: Mapping[str, Profile]) -> str:
         return fault
     for other, profile in saved.items():
         limited = profile.strength_nm or profile.limit_nm < FIRST_LIMIT_NM or profile.doubt
-        alike = other.partition("/")[0] == identity.partition("/")[0] or close_match(identity, [other], 0.9)
-        if limited and alike and other != identity:
+        if other == identity or not limited:
+            continue
+        if other.partition("/")[0] == identity.partition("/")[0] or close_match(identity, [other], 0.9):
             return (
                 f"In settings.toml, devices.{other} may be meant for this wheel, which is {identity}. "
                 "If it is not, set this wheel up."
