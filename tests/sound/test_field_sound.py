@@ -3,17 +3,9 @@
 import numpy as np
 import pytest
 
-import bristle
 from bristle.core.synthesiser import RATE
 from bristle.definitions.setup import Entrant
 from bristle.sound.mix import Mix
-
-
-@pytest.fixture(scope="module")
-def sim():
-    sim = bristle.Simulation("coupe", "pad")
-    sim.run(0.5)
-    return sim
 
 
 def at(sim, x=0, y=0, rpm=0, yaw=0):

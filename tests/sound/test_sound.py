@@ -10,20 +10,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-import bristle
 from bristle.core.synthesiser import RATE
 from bristle.definitions.car import BodyStyle
 from bristle.sound.engines import EXHAUSTS
 from bristle.sound.mix import Mix
 
 FRAME = RATE // 60
-
-
-@pytest.fixture(scope="module")
-def sim():
-    sim = bristle.Simulation("coupe", "pad")
-    sim.run(0.5)
-    return sim
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bristle.core.car import CoreCar, Model, SavedCar
-from bristle.core.library import dtype_of, ffi, lib, new_state
+from bristle.core.library import dtype_of, ffi, lib, new_rows, new_state
 from bristle.core.world import World
 
 SAMPLE = dtype_of("BrSample")
@@ -23,7 +23,6 @@ EVERYONE: int = lib.BR_EVERYONE
 RUT_CELL = 1 / lib.BR_RUT_CELLS_A_METRE  # m
 RUT_WINDOW = 256  # cells
 
-_SAMPLE_BYTES = SAMPLE.itemsize
 _as_samples = partial(ffi.from_buffer, ffi.typeof("BrSample[]"))
 NO_LOG: tuple[NDArray[np.void], Any] = np.empty(0, SAMPLE), ffi.NULL
 
@@ -42,8 +41,8 @@ class Saved(NamedTuple):
 
 def new_log(rows: int) -> tuple[NDArray[np.void], Any]:
     """Room for so many samples, as numpy and as the core see it."""
-    memory = np.empty(rows * _SAMPLE_BYTES, np.uint8)  # as `new_rows` does, and quicker for cffi to take
-    return np.ndarray(rows, SAMPLE, memory), _as_samples(memory)
+    log = new_rows(rows, SAMPLE)
+    return log, _as_samples(log.base)  # plain bytes are quicker for cffi to take
 
 
 def joined(logs: list[NDArray[np.void]]) -> NDArray[np.void]:

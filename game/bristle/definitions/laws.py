@@ -161,6 +161,7 @@ MF61_COEFFICIENTS = (
     *("pky5", "pky6", "pky7", "pey5", "rbx3", "rby4", "qdz10", "qdz11"),
 )
 MF61_SCALES = ("lkyc", "lkzc")
+MF61_ONLY = (*MF61_COEFFICIENTS, *MF61_SCALES, "pky4")
 
 
 def _coefficients(zeros: tuple[str, ...], ones: tuple[str, ...] = (), base: type = Definition) -> Any:

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from bristle.core.controls import AUTOMATIC, CONTROLS, FULL_SCALE, MANUAL_CLUTCH, SWITCHES
+from bristle.core.controls import AUTOMATIC, CONTROLS, FULL_SCALE, MANUAL_CLUTCH, SWITCHES, quantised
 from bristle.core.library import STEP_RATE
 from bristle.definitions.base import InputError
 from bristle.definitions.checks import file_path
@@ -111,8 +111,8 @@ def read_table(path: Path) -> tuple[Rows, Start]:
 
     controls, manual = np.zeros(starts[-1], CONTROLS), table["clutch"] != AUTOMATIC
     table["clutch"] *= manual
-    for name, full in FULL_SCALE.items():
-        levels = np.rint(table[name] * full)
+    for name in FULL_SCALE:
+        levels = quantised(name, table[name])
         controls[name] = held(levels)
         for row in np.flatnonzero(table["ramp"]):
             line = np.linspace(levels[row - 1] if row else 0, levels[row], lengths[row], endpoint=False)

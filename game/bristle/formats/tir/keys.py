@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from bristle.definitions.laws import MF52_COEFFICIENTS, MF52_SCALES, MF61_COEFFICIENTS, MF61_SCALES
+from bristle.definitions.laws import MF52_COEFFICIENTS, MF52_SCALES, MF61_ONLY
 from bristle.formats.entry import NUMBER, Entry, derived
 from bristle.formats.report import Report
 from bristle.formats.slips import Slips
@@ -27,7 +27,7 @@ _UNITS = {
     "TIME": {"s|sec|seconds?": 1, "ms|milliseconds?": 0.001},
     "PRESSURE": {"pa|pascals?": 0.001, "kpa|k(ilo)?_?pascals?": 1, "bar": 100, "psi": 6.894757},
 }
-_COEFFICIENTS = {*MF52_COEFFICIENTS, *MF52_SCALES, *MF61_COEFFICIENTS, *MF61_SCALES, "pky4"}
+_COEFFICIENTS = {*MF52_COEFFICIENTS, *MF52_SCALES, *MF61_ONLY}
 _UNUSED = {
     r"(KPU|ALP|CAM|FZ|PRES)M(IN|AX)": "they describe the measurement, and never limit slip or load",
     r"QSX\d+|QPX\d|LV?MX|PPMX1": "the overturning moment is not modelled",

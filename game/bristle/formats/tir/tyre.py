@@ -9,8 +9,7 @@ from bristle.definitions.laws import (
     MF52_ONLY,
     MF52_SCALES,
     MF61_BY_PRESSURE,
-    MF61_COEFFICIENTS,
-    MF61_SCALES,
+    MF61_ONLY,
     MagicFormula61,
 )
 from bristle.definitions.tyre import Tyre, TyreSet
@@ -26,7 +25,7 @@ _VERSIONS = dict.fromkeys((None, 5, 5.2, 6, 21, 51, 52), "5.2") | {
     62: "6.2",
     6.2: "6.2",
 }
-_MF61_ONLY = (*MF61_COEFFICIENTS, *MF61_SCALES, "pky4")
+
 _SIGNS_OF_VERSION_6 = ("PKY6", "PKY7", "RBX3", "RBY4")
 
 
@@ -34,7 +33,7 @@ def read_tir(path: Path, text: str, report: Report) -> TyreSet:
     keys = Keys(path, text)
     version = _version(path, keys)
     is_6 = version != "5.2"
-    foreign = MF52_ONLY if is_6 else _MF61_ONLY
+    foreign = MF52_ONLY if is_6 else MF61_ONLY
     metre, newton = keys.unit("LENGTH"), keys.unit("FORCE")
     names = [name for name in (*MF52_COEFFICIENTS, *MF52_SCALES) if name not in foreign]
     law: Fields = {name: keys.number(name.upper()) for name in names}
@@ -100,7 +99,7 @@ def _version(path: Path, keys: Keys) -> str:
 
 def _law_61(keys: Keys, stiffness_unit: float, report: Report) -> Fields:
     """What 6.1 adds to the law."""
-    law: Fields = {name: keys.number(name.upper()) for name in _MF61_ONLY}
+    law: Fields = {name: keys.number(name.upper()) for name in MF61_ONLY}
     if "LFZ0" in keys and "LFZO" not in keys:  # some programs write it with a zero
         law["lfzo"] = keys.number("LFZ0")
     for name in "longitudinal_stiffness", "lateral_stiffness":

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import msgspec
 
 from bristle.definitions.car import Car
-from bristle.definitions.folders import ASSETS
 from bristle.formats.cars import load_car
-from bristle.formats.source import named_files
+from bristle.formats.source import built_in_files
 
 # Fields that leave it the same car: its looks, and whatever the garage can set.
 _LOOKS = {"name", "colour", "style"}
@@ -54,7 +53,7 @@ def own_name(name: str) -> str:
 
 @cache
 def _built_in() -> dict[str, str]:
-    cars = (load_car(path)[0] for path in named_files("car").values() if path.is_relative_to(ASSETS))
+    cars = (load_car(path)[0] for path in built_in_files("car").values())
     return {car.name: _build_of(car) for car in cars}
 
 
