@@ -47,7 +47,6 @@ class Holding:
         if not crashing:
             return
         saved, steps = core.save(), range(start, start + POSE_STEPS)
-        self._left_free.add(start)
         ends = []
         for entrant, car in enumerate(core.cars):
             rows = self.for_car(entrant, steps)
@@ -60,8 +59,8 @@ class Holding:
             while left:
                 left -= core.run(left, NO_LOG[1], 0)
         apart = [[core.cars[i].sample[axis] - ends[i][axis] for axis in "xyz"] for i in crashing]
-        if not np.linalg.norm(apart, axis=1).max() < _AGREEING:
-            self._left_free.remove(start)
+        if np.linalg.norm(apart, axis=1).max() < _AGREEING:
+            self._left_free.add(start)
         core.load(saved)
 
     def _of_page(self, entrant: int, step: int) -> tuple[Rows, set[int]]:

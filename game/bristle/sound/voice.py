@@ -60,8 +60,8 @@ class Voice:
     def hear(self, sample: Any, gain: tuple[float, float], aboard: bool) -> None:
         """`gain` is for the left ear and the right. Wind and rain are heard only `aboard`."""
         wanted, speed = self._wanted, float(sample["speed"])
-        self._engine(sample, self._car)
-        levels = self._tyres(sample, self._car, speed)
+        self._engine(sample)
+        levels = self._tyres(sample, speed)
         impact = self._impact(sample)
         if aboard:
             rain = math.sqrt(min(1.0, float(sample["rain_mm_h"]) / 60))
@@ -74,21 +74,21 @@ class Voice:
         wanted.noises[0].hz[2] = BANDS["wind"].hz + 6 * speed
         wanted.gain = gain
 
-    def _engine(self, sample: Any, car: Car) -> None:
-        wanted, exhaust = self._wanted, self._exhaust
+    def _engine(self, sample: Any) -> None:
+        wanted, exhaust, car = self._wanted, self._exhaust, self._car
         rpm, load = float(sample["rpm"]), float(sample["engine_load"])
         revs, turning = ramp(rpm, 0, car.engine.limit_rpm), ramp(rpm, 50, 0.7 * car.engine.idle_rpm)
         wanted.cycle_hz, wanted.load, wanted.rasp = rpm / 120, load, exhaust.rasp * (0.4 + 0.6 * load)
         wanted.engine = exhaust.loudness * turning * (0.035 + 0.035 * revs) * (1 + 1.1 * load)
 
-    def _tyres(self, sample: Any, car: Car, speed: float) -> dict[str, float]:
+    def _tyres(self, sample: Any, speed: float) -> dict[str, float]:
         """Sets squeal and kerbs, and returns the noises' levels."""
         power = dict.fromkeys(("road", "scrub", "water", "wading", "stones", "soil", "kerb"), 0.0)
         squeals, slips, rolling = [], 0.0, min(1.5, speed / 30)
         dryness = 1 - 0.85 * float(sample["wetness"])
         channels = (sample[name].tolist() for name in ("fz", "sliding", "slip_speed", "water_mm", "surface"))
         for fz, sliding, slip, water_mm, index in zip(*channels, strict=True):
-            surface, load = self._surfaces[index], ramp(fz / (car.body.mass * GRAVITY), 0, 0.3)
+            surface, load = self._surfaces[index], ramp(fz / (self._car.body.mass * GRAVITY), 0, 0.3)
             moving, squeal = load * math.sqrt(min(1.5, (speed + 3 * slip) / 30)), 0.0
             power["water"] += (moving * (ramp(water_mm, 0, 4) + 0.3 * (1 - dryness))) ** 2
             power["wading"] += (moving * ramp(water_mm, 6, 80)) ** 2

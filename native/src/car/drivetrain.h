@@ -3,7 +3,6 @@
 #pragma once
 
 #include "car/assists.h"
-#include "car/automatic.h"
 #include "car/differential.h"
 #include "car/engine.h"
 #include "car/gearbox.h"

@@ -1,5 +1,5 @@
 // Standing the car on the ground, and changing its tyres.
-#include "car/gearbox.h"
+#include "car/automatic.h"
 #include "car/observe.h"
 #include "car/progress.h"
 #include "car/terrain.h"

@@ -1,4 +1,4 @@
-// Which route the car is on and how far along it, and the road ahead for the autopilot.
+// Which route the car is on and how far along it, and a road's section at any distance.
 #pragma once
 
 #include "ground/lap.h"
